@@ -9,3 +9,4 @@ pub mod preview;
 pub mod session;
 pub mod socket;
 pub mod text;
+pub mod words;

@@ -1,0 +1,5 @@
+pending-waiting =
+    { $count ->
+        [one] { $count } Anfrage wartet
+       *[other] { $count } Anfragen warten
+    }

@@ -1,0 +1,5 @@
+pending-waiting =
+    { $count ->
+        [one] { $count } request waiting
+       *[other] { $count } requests waiting
+    }

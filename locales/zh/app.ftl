@@ -1,0 +1,1 @@
+pending-waiting = { $count } 个请求待处理
