@@ -7,6 +7,7 @@ mod config;
 mod instance;
 mod memory;
 mod terminal;
+mod user_file;
 
 use std::process::ExitCode;
 

@@ -2,14 +2,11 @@
 
 mod claude;
 mod event;
-mod hook_table;
-
-use std::path::{Path, PathBuf};
+pub mod install;
 
 pub use event::{
     Amendment, Event, Finish, Happening, Hook, Output, Proposal, Response, Stage, Turn, UnreadablePayload,
 };
-pub use hook_table::{HookCommand, SettingsError};
 
 /// Every agent that Sayso can gate.
 pub const AGENTS: [&dyn Agent; 1] = [&claude::Claude];
@@ -39,15 +36,8 @@ pub trait Agent: Sync {
     /// What the agent last said in this turn, from the end of its transcript.
     fn last_said(&self, transcript_tail: &str) -> Option<String>;
 
-    /// The user's settings file, given a way to look up environment variables.
-    fn settings_file(&self, home: &Path, variable: &dyn Fn(&str) -> Option<String>) -> PathBuf;
-
-    /// `settings` with Sayso's hooks in it, once, and everything else as it was.
-    fn install(&self, settings: &str, hook: &HookCommand) -> Result<String, SettingsError>;
-
-    /// `settings` without Sayso's hooks.
-    fn uninstall(&self, settings: &str) -> Result<String, SettingsError>;
-
-    /// Why the agent would skip the hooks in `settings`, if it would.
-    fn skips_hooks(&self, settings: &str) -> Option<String>;
+    /// `None` for an agent that has nothing to install.
+    fn installer(&self) -> Option<&dyn install::Installer> {
+        None
+    }
 }

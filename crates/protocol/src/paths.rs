@@ -71,9 +71,9 @@ impl Paths {
         self.data.join("desk.db")
     }
 
-    /// What `sayso install` did to an agent's settings.
-    pub fn receipt(&self, agent: &str) -> PathBuf {
-        self.data.join(format!("installed-{agent}.json"))
+    /// The folder that records what Sayso did to the user's files.
+    pub fn receipts(&self) -> PathBuf {
+        self.data.join("receipts")
     }
 
     pub fn terminal_token(&self) -> PathBuf {

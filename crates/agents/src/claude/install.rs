@@ -1,10 +1,13 @@
 //! The hooks that Sayso registers with Claude Code.
 
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 
-use super::{NAME, reply};
-use crate::hook_table::{BOM, quote};
-use crate::{HookCommand, Response, SettingsError, Stage};
+use super::{Claude, NAME, SETTINGS_FOLDER, reply};
+use crate::install::hook_table::{self, BOM, quote};
+use crate::install::{Draft, HookCommand, InstallError, Installer, SettingsError, Site};
+use crate::{Response, Stage};
 
 /// Longer than any deadline, so that the gate always answers before Claude gives up.
 const WAIT_SECONDS: u32 = 24 * 60 * 60;
@@ -22,7 +25,27 @@ const NOTICES: [&str; 8] = [
 const HOOK_BROKEN: &str = "[Sayso] Denied: sayso-hook is missing or crashed. Ask the user to reinstall Sayso and run \
     `sayso install claude`, or to remove the sayso-hook entries from the settings.json of Claude Code.";
 
-pub fn handlers(hook: &HookCommand) -> Result<Vec<(&'static str, Value)>, SettingsError> {
+impl Installer for Claude {
+    fn hooks_file(&self, site: &Site) -> PathBuf {
+        site.folder(SETTINGS_FOLDER, ".claude").join("settings.json")
+    }
+
+    fn install(&self, site: &Site, hook: &HookCommand, draft: &mut Draft) -> Result<(), InstallError> {
+        draft.edit(&self.hooks_file(site), |text| {
+            hook_table::add(text.unwrap_or("{}\n"), NAME, &handlers(hook)?).map(Some)
+        })
+    }
+
+    fn uninstall(&self, site: &Site, draft: &mut Draft) -> Result<(), InstallError> {
+        draft.edit(&self.hooks_file(site), |text| text.map(|text| hook_table::remove(text, NAME)).transpose())
+    }
+
+    fn skips_hooks(&self, settings: &str) -> Option<String> {
+        skips_hooks(settings)
+    }
+}
+
+fn handlers(hook: &HookCommand) -> Result<Vec<(&'static str, Value)>, SettingsError> {
     let line = hook.line(NAME)?;
     let waiting = |command: String| {
         json!({"type": "command", "command": command, "timeout": WAIT_SECONDS, "onFailure": "block",
@@ -48,7 +71,7 @@ fn fail_closed(line: &str) -> Result<String, SettingsError> {
     ))
 }
 
-pub fn skips_hooks(settings: &str) -> Option<String> {
+fn skips_hooks(settings: &str) -> Option<String> {
     match serde_json::from_str::<Value>(settings.trim_start_matches(BOM)) {
         Ok(settings) => {
             (settings["disableAllHooks"] == true).then(|| "it sets \"disableAllHooks\"; remove that".into())

@@ -7,12 +7,8 @@ mod reply;
 mod tools;
 mod transcript;
 
-use std::path::{Path, PathBuf};
-
-use crate::{
-    Agent, Amendment, Event, Hook, HookCommand, Output, Proposal, Response, SettingsError, Stage,
-    UnreadablePayload, hook_table,
-};
+use crate::install::Installer;
+use crate::{Agent, Amendment, Event, Hook, Output, Proposal, Response, Stage, UnreadablePayload};
 
 const NAME: &str = "claude";
 const SETTINGS_FOLDER: &str = "CLAUDE_CONFIG_DIR";
@@ -48,20 +44,7 @@ impl Agent for Claude {
         transcript::last_said(transcript_tail)
     }
 
-    fn settings_file(&self, home: &Path, variable: &dyn Fn(&str) -> Option<String>) -> PathBuf {
-        let moved = variable(SETTINGS_FOLDER).filter(|folder| !folder.is_empty());
-        moved.map_or_else(|| home.join(".claude"), PathBuf::from).join("settings.json")
-    }
-
-    fn install(&self, settings: &str, hook: &HookCommand) -> Result<String, SettingsError> {
-        hook_table::add(settings, NAME, &install::handlers(hook)?)
-    }
-
-    fn uninstall(&self, settings: &str) -> Result<String, SettingsError> {
-        hook_table::remove(settings, NAME)
-    }
-
-    fn skips_hooks(&self, settings: &str) -> Option<String> {
-        install::skips_hooks(settings)
+    fn installer(&self) -> Option<&dyn Installer> {
+        Some(self)
     }
 }

@@ -1,0 +1,136 @@
+//! Changes a file that belongs to the user, and puts it back.
+//!
+//! A receipt keeps each state that Sayso left the file in, with the parts that it held then. So a file
+//! that nobody else has changed comes back byte for byte, in whatever order its parts go.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::{Context, ensure};
+use sayso_gate::{disk, files};
+use sayso_protocol::paths::Paths;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+/// One file, and one part of Sayso's in it, such as its hooks or one wrapped MCP server.
+pub struct UserFile {
+    pub path: PathBuf,
+    /// As it was read. `None`, here and below, stands for no file.
+    pub text: Option<String>,
+    part: String,
+    receipt: Receipt,
+    receipt_file: PathBuf,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Receipt {
+    /// Oldest first.
+    states: Vec<State>,
+    /// The folders that were made for the file, innermost first.
+    folders: Vec<PathBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct State {
+    parts: BTreeSet<String>,
+    text: Option<String>,
+}
+
+impl UserFile {
+    pub fn read(paths: &Paths, path: &Path, part: &str) -> anyhow::Result<Self> {
+        let text = read(path)?;
+        let name = hex::encode(&Sha256::digest(disk::resolve(path).as_os_str().as_encoded_bytes())[..12]);
+        let receipt_file = paths.receipts().join(name + ".json");
+        let saved = fs::read(&receipt_file).ok().and_then(|json| serde_json::from_slice(&json).ok());
+        let mut receipt: Receipt = saved.unwrap_or_default();
+        if receipt.states.last().is_some_and(|state| state.text != text) {
+            receipt.states.clear();
+        }
+        Ok(Self { path: path.into(), text, part: part.into(), receipt, receipt_file })
+    }
+
+    /// The file without the part: from the receipt if that still holds, else whatever `take_out` makes of it.
+    pub fn without_part(
+        &self,
+        take_out: impl FnOnce(&str) -> anyhow::Result<Option<String>>,
+    ) -> anyhow::Result<Option<String>> {
+        let others = self.other_parts();
+        let holds_part = self.receipt.states.last().is_some_and(|state| state.parts.contains(&self.part));
+        match (self.receipt.states.iter().find(|state| holds_part && state.parts == others), &self.text) {
+            (Some(state), _) => Ok(state.text.clone()),
+            (None, Some(text)) => take_out(text),
+            (None, None) => Ok(None),
+        }
+    }
+
+    /// Fails if the file may not be written. Ask before the first of several files is changed.
+    pub fn check_writable(&self) -> anyhow::Result<()> {
+        let place = self.path.display();
+        ensure!(read(&self.path)? == self.text, "{place} changed meanwhile; run the command again");
+        let target = disk::resolve(&self.path);
+        let locked = fs::metadata(&target).is_ok_and(|file| file.permissions().readonly());
+        ensure!(!locked, "left {place} as it is, because it is read-only; make it writable first");
+        let folder = target.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&target);
+        rustix::fs::access(folder, rustix::fs::Access::WRITE_OK)
+            .with_context(|| format!("left {place} as it is, because {} cannot be written", folder.display()))
+    }
+
+    /// Writes `with`, which is `without` (from [`Self::without_part`]) and the part.
+    pub fn put_in(mut self, without: Option<String>, with: &str) -> anyhow::Result<()> {
+        self.check_writable()?;
+        let mut parts = self.reach(without);
+        parts.insert(self.part.clone());
+        self.receipt.states.push(State { parts, text: Some(with.into()) });
+        let missing = self.path.ancestors().skip(1).take_while(|folder| !folder.exists());
+        self.receipt.folders.splice(..0, missing.map(PathBuf::from));
+        self.save_receipt()?;
+        write(&self.path, with)
+    }
+
+    /// Writes `without`, from [`Self::without_part`].
+    pub fn take_out(mut self, without: Option<String>) -> anyhow::Result<()> {
+        self.check_writable()?;
+        if let Some(text) = &without {
+            write(&self.path, text)?;
+        } else {
+            fs::remove_file(disk::resolve(&self.path))
+                .with_context(|| format!("cannot remove {}", self.path.display()))?;
+            // Only an empty folder can be removed this way.
+            self.receipt.folders.retain(|folder| fs::remove_dir(folder).is_err());
+        }
+        if self.reach(without).is_empty() {
+            fs::remove_file(&self.receipt_file).ok();
+            return Ok(());
+        }
+        self.save_receipt()
+    }
+
+    fn other_parts(&self) -> BTreeSet<String> {
+        let parts = self.receipt.states.last().into_iter().flat_map(|state| &state.parts);
+        parts.filter(|part| **part != self.part).cloned().collect()
+    }
+
+    /// Makes the file without the part the latest state, and returns the parts that it still holds.
+    fn reach(&mut self, text: Option<String>) -> BTreeSet<String> {
+        let parts = self.other_parts();
+        self.receipt.states.retain(|state| !state.parts.contains(&self.part) && state.parts != parts);
+        self.receipt.states.push(State { parts: parts.clone(), text });
+        parts
+    }
+
+    fn save_receipt(&self) -> anyhow::Result<()> {
+        write(&self.receipt_file, &serde_json::to_string(&self.receipt)?)
+    }
+}
+
+fn read(path: &Path) -> anyhow::Result<Option<String>> {
+    match fs::read_to_string(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        text => text.map(Some).with_context(|| format!("cannot read {}", path.display())),
+    }
+}
+
+fn write(path: &Path, text: &str) -> anyhow::Result<()> {
+    files::replace(path, text).with_context(|| format!("cannot write {}", path.display()))
+}
