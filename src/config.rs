@@ -89,7 +89,7 @@ impl Config {
     }
 }
 
-fn address(text: &str) -> Result<SocketAddr, String> {
+pub fn address(text: &str) -> Result<SocketAddr, String> {
     let found =
         text.trim().to_socket_addrs().ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
     found.ok_or_else(|| format!("`{text}` is not an address with a port; write it like {USUAL_ADDRESS}"))
@@ -99,7 +99,7 @@ fn time(text: &str) -> Option<Duration> {
     text.trim().to_lowercase().parse::<SignedDuration>().ok()?.try_into().ok()
 }
 
-fn deadline(text: &str) -> Result<Duration, String> {
+pub fn deadline(text: &str) -> Result<Duration, String> {
     time(text)
         .filter(|time| (Duration::from_secs(1)..=LONGEST_DEADLINE).contains(time))
         .ok_or_else(|| format!("`{text}` is not a time between 1s and 12h; write it like 90s or 10m"))

@@ -6,6 +6,7 @@ mod inbox;
 mod install;
 mod judging;
 mod log;
+mod mcp;
 mod pair;
 mod requests;
 mod serve;
@@ -74,6 +75,8 @@ enum Command {
     },
     #[command(flatten)]
     Judging(judging::Command),
+    /// Put the gate between an MCP client and a server
+    Mcp(Box<mcp::Mcp>),
     /// Print the OpenAPI document of the HTTP API
     Openapi,
 }
@@ -115,6 +118,7 @@ impl Cli {
             }
             Command::Log { limit, format } => log::run(&paths()?, limit, format),
             Command::Judging(command) => return command.run(&paths()?),
+            Command::Mcp(mcp) => return mcp.run(),
             Command::Openapi => Ok(terminal::json_line(&sayso_desk::http::description())?),
         }
         .map(|()| ExitCode::SUCCESS)

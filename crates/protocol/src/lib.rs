@@ -6,6 +6,7 @@ pub mod journal;
 pub mod link;
 pub mod paths;
 pub mod preview;
+pub mod relay;
 pub mod session;
 pub mod socket;
 pub mod text;

@@ -14,7 +14,7 @@ use crate::clock::Millis;
 pub const VERSION: u8 = 1;
 pub const MAX_PAYLOAD: usize = 16 << 20;
 /// Leaves room for the envelope's other fields.
-const MAX_FRAME: usize = MAX_PAYLOAD + (1 << 20);
+pub const MAX_FRAME: usize = MAX_PAYLOAD + (1 << 20);
 pub const HEARTBEAT: Duration = Duration::from_secs(1);
 pub const DELIVERED: u8 = b'D';
 
@@ -126,7 +126,7 @@ pub fn short_path(socket: &Path) -> io::Result<&Path> {
     }
 }
 
-fn frame(tag: u8, fields: &[&[u8]]) -> Vec<u8> {
+pub(crate) fn frame(tag: u8, fields: &[&[u8]]) -> Vec<u8> {
     let body = fields.join(&0);
     let length = u32::try_from(body.len()).unwrap_or(u32::MAX);
     [&[tag], length.to_le_bytes().as_slice(), &body].concat()
