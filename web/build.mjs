@@ -6,18 +6,29 @@ import { basename, extname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { icon } from "./icons.mjs";
+import { languages, moduleOf } from "./locales.mjs";
 
 const [folder] = process.argv.slice(2);
 if (!folder) throw new Error("usage: node build.mjs FOLDER");
 
 const shared = { bundle: true, minify: true, target: ["es2022", "safari16"], write: false };
+const hashed = { ...shared, entryNames: "[name]-[hash]", outdir: folder, format: "esm" };
+
+const wordFiles = [];
+const addresses = {};
+for (const language of languages) {
+  const stdin = { contents: moduleOf(language) };
+  const [file] = (await build({ ...hashed, stdin, entryNames: `words-${language}-[hash]`, charset: "utf8" }))
+    .outputFiles;
+  wordFiles.push(file);
+  addresses[language] = `/${basename(file.path)}`;
+}
+
 const { outputFiles } = await build({
-  ...shared,
+  ...hashed,
   entryPoints: { app: "src/main.tsx", icon: "src/icon.svg" },
-  entryNames: "[name]-[hash]",
   loader: { ".svg": "copy" },
-  outdir: folder,
-  format: "esm",
+  define: { LANGUAGE_FILES: JSON.stringify(addresses) },
 });
 
 function emit(name, contents) {
@@ -34,12 +45,17 @@ for (const { path, contents } of outputFiles) {
   page = page.replaceAll(`"/${name.split("-")[0]}${extname(name)}"`, `"/${name}"`);
 }
 emit("index.html", page);
+for (const { path, contents } of wordFiles) emit(basename(path), contents);
 
 // These keep their names, which browsers remember.
 for (const size of [180, 192, 512]) emit(`icon${size}.png`, icon(size));
 const manifest = JSON.parse(readFileSync("src/manifest.json", "utf8"));
 emit("app.webmanifest", JSON.stringify(manifest));
 emit("pairing.webmanifest", JSON.stringify({ ...manifest, start_url: undefined }));
-const SHELL = JSON.stringify(["/", ...outputFiles.map(({ path }) => `/${basename(path)}`)]);
+// With every language, since the device's can change while the desk is out of reach.
+const SHELL = JSON.stringify([
+  "/",
+  ...[...outputFiles, ...wordFiles].map(({ path }) => `/${basename(path)}`),
+]);
 const worker = await build({ ...shared, entryPoints: ["src/worker/sw.ts"], define: { SHELL } });
 emit("sw.js", worker.outputFiles[0].contents);

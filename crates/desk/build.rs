@@ -10,7 +10,17 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const LOCK: &str = "package-lock.json";
 /// All that the bundle depends on, relative to `web/`.
-const INPUTS: [&str; 7] = [".npmrc", "package.json", LOCK, "tsconfig.json", "build.mjs", "icons.mjs", "src"];
+const INPUTS: [&str; 9] = [
+    ".npmrc",
+    "package.json",
+    LOCK,
+    "tsconfig.json",
+    "build.mjs",
+    "icons.mjs",
+    "locales.mjs",
+    "src",
+    "../locales",
+];
 
 fn main() -> ExitCode {
     match build() {
@@ -28,9 +38,6 @@ fn build() -> Result<()> {
 
     // npm writes beside the manifest, so the work happens in a copy.
     let stage = out.join("web");
-    if stage.join("src").exists() {
-        fs::remove_dir_all(stage.join("src"))?;
-    }
     fs::create_dir_all(&stage)?;
     for input in INPUTS {
         let path = source.join(input);
@@ -48,6 +55,10 @@ fn copy(from: &Path, to: &Path) -> io::Result<()> {
     if !from.is_dir() {
         // Not `fs::copy`: a read-only source would leave a copy that the next build cannot replace.
         return fs::write(to, fs::read(from)?);
+    }
+    // Or a file that is gone would still be bundled.
+    if to.exists() {
+        fs::remove_dir_all(to)?;
     }
     fs::create_dir_all(to)?;
     for entry in fs::read_dir(from)? {

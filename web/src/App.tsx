@@ -1,5 +1,6 @@
 import { useRef } from "preact/hooks";
 import { link, policy } from "./api/live";
+import { PRODUCT } from "./names";
 import { Welcome } from "./notify/Notifications";
 import { Devices } from "./screens/Devices";
 import { History } from "./screens/History";
@@ -11,11 +12,11 @@ import { waiting } from "./state/queue";
 import { SCREENS, screen } from "./state/route";
 import { token } from "./state/session";
 import { useShiftReports } from "./state/steady";
-import { strings } from "./strings";
 import { Icon, Logo } from "./ui/Icon";
 import { Literal } from "./ui/Literal";
 import { Banner } from "./ui/notices";
 import { Shortcuts } from "./ui/Shortcuts";
+import { say } from "./words";
 
 const VIEWS = {
   pending: { View: Pending, icon: "inbox" },
@@ -26,11 +27,11 @@ const VIEWS = {
 
 function Tabs() {
   return (
-    <nav class="tabs" aria-label={strings.screens.label}>
+    <nav class="tabs" aria-label={say("screens-label")}>
       {SCREENS.map((name) => (
         <a href={`#${name}`} aria-current={screen.value === name ? "page" : undefined}>
           <Icon name={VIEWS[name].icon} />
-          {strings.screens[name]}
+          {say(`screens-${name}`)}
           {name === "pending" && waiting.value > 0 && <span class="count">{waiting}</span>}
         </a>
       ))}
@@ -41,12 +42,12 @@ function Tabs() {
 function Status() {
   return (
     <p class="status">
-      {policy.value && <span>{strings.mode[policy.value.mode]}</span>}
+      {policy.value && <span>{say(`mode-${policy.value.mode}`)}</span>}
       <span class="link" data-link={link}>
-        {strings.link[link.value]}
+        {say(`link-${link.value}`)}
       </span>
       <span class="spoken" aria-live="polite">
-        {strings.pending.waiting(waiting.value)}
+        {say("pending-waiting", { count: waiting.value })}
       </span>
     </p>
   );
@@ -59,12 +60,12 @@ function Banners() {
   return (
     <div class="banners" data-link={link} ref={element}>
       {link.value === "offline" && (
-        <Banner title={strings.banner.offline}>
-          <p>{strings.banner.offlineDetail}</p>
+        <Banner title={say("banner-offline")}>
+          <p>{say("banner-offline-detail")}</p>
         </Banner>
       )}
       {problems.length > 0 && (
-        <Banner title={strings.banner.policy}>
+        <Banner title={say("banner-policy")}>
           {problems.map((problem) => (
             <pre>
               <Literal text={problem} />
@@ -84,7 +85,7 @@ export function App() {
       <header class="top">
         <span class="brand">
           <Logo />
-          {strings.name}
+          {PRODUCT}
         </span>
         <Tabs />
         <Status />

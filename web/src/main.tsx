@@ -2,11 +2,11 @@ import { effect, untracked } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./App";
 import { stayConnected } from "./api/live";
+import { PRODUCT } from "./names";
 import { followNotifications } from "./notify/follow";
 import { followPairingLink } from "./state/pairing";
 import { waiting } from "./state/queue";
 import { token } from "./state/session";
-import { strings } from "./strings";
 import "./styles/theme.css";
 import "./styles/controls.css";
 import "./styles/frame.css";
@@ -25,7 +25,7 @@ effect(() => {
   return current ? untracked(() => stayConnected(current)) : undefined;
 });
 effect(() => {
-  document.title = strings.title(waiting.value);
+  document.title = waiting.value ? `(${waiting.value}) ${PRODUCT}` : PRODUCT;
 });
 
 render(<App />, document.body.appendChild(document.createElement("div")));

@@ -1,7 +1,7 @@
 // Calls to the desk's HTTP API.
 
 import { forgetToken, token } from "../state/session";
-import { strings } from "../strings";
+import { say } from "../words";
 import type { Decision, Device, Edit, Entry, Paired, PairingCode, Request, Session } from "./types";
 
 const PATIENCE_MS = 10_000;
@@ -17,8 +17,7 @@ export class ApiError extends Error {
   }
 }
 
-export const messageOf = (error: unknown) =>
-  error instanceof ApiError ? error.message : strings.unreachable;
+export const messageOf = (error: unknown) => (error instanceof ApiError ? error.message : say("unreachable"));
 
 export async function send(method: string, path: string, body?: object): Promise<Response> {
   const bearer = token.value;
@@ -32,14 +31,14 @@ export async function send(method: string, path: string, body?: object): Promise
     cache: "no-store",
     signal: AbortSignal.timeout(PATIENCE_MS),
   }).catch(() => {
-    throw new ApiError(strings.unreachable);
+    throw new ApiError(say("unreachable"));
   });
   if (response.ok) return response;
 
   if (response.status === 401 && bearer) forgetToken(bearer);
   // A proxy in front of the desk answers in its own format.
   const problem: { message?: string } | null = await response.json().catch(() => null);
-  throw new ApiError(problem?.message ?? strings.unexpected(response.status), response.status);
+  throw new ApiError(problem?.message ?? say("unexpected", { status: response.status }), response.status);
 }
 
 export async function call<Reply>(method: string, path: string, body?: object): Promise<Reply> {

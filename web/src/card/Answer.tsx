@@ -3,12 +3,10 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { link } from "../api/live";
 import { recentMessages } from "../state/messages";
 import { decide, type Slot } from "../state/queue";
-import { strings } from "../strings";
 import { Icon } from "../ui/Icon";
+import { say } from "../words";
 import { AnswerButton } from "./AnswerButton";
 import { Cancel, EditForm, MessageForm } from "./forms";
-
-const words = strings.answer;
 
 type Step = "choose" | "confirm" | "message" | "edit";
 
@@ -22,8 +20,8 @@ function focusFor(step: Step): string {
 
 function approvalOf({ seen: { card }, edit }: Slot): string {
   if (card.question)
-    return card.question.type === "plan" ? strings.question.approvePlan : strings.question.send;
-  return edit ? strings.edit.approve : words.approve;
+    return card.question.type === "plan" ? say("question-approve-plan") : say("question-send");
+  return edit ? say("edit-approve") : say("answer-approve");
 }
 
 /** `answers` is for a card that asks questions. */
@@ -65,7 +63,7 @@ export function Answer({ slot, steady, answers }: Props) {
               ready={ready}
               onPress={goTo("edit")}
               kind="square"
-              label={strings.edit.start}
+              label={say("edit-start")}
               shortcut="e"
             >
               <Icon name="pencil" />
@@ -75,17 +73,17 @@ export function Answer({ slot, steady, answers }: Props) {
             ready={ready}
             onPress={goTo("message")}
             kind="square"
-            label={words.withMessage}
+            label={say("answer-with-message")}
             shortcut="m"
           >
             <Icon name="message" />
           </AnswerButton>
           <AnswerButton ready={ready} onPress={deny} shortcut="d">
-            {card.question ? strings.question.decline : words.deny}
+            {card.question ? say("question-decline") : say("answer-deny")}
           </AnswerButton>
           {card.risk === "critical" ? (
             <AnswerButton ready={ready} onPress={goTo("confirm")} onHold={approve} kind="danger" shortcut="a">
-              {words.hold}
+              {say("answer-hold")}
             </AnswerButton>
           ) : (
             <AnswerButton
@@ -104,7 +102,7 @@ export function Answer({ slot, steady, answers }: Props) {
       {shown === "confirm" && (
         <>
           <AnswerButton ready={ready} onPress={approve} kind="danger" shortcut="y">
-            {words.confirm}
+            {say("answer-confirm")}
           </AnswerButton>
           <Cancel onPress={goTo("choose")} />
         </>

@@ -1,6 +1,6 @@
 import type { Cause } from "../api/types";
-import { strings } from "../strings";
 import { Literal } from "../ui/Literal";
+import { say } from "../words";
 
 type Group = { cause: Cause; targets: Set<string> };
 
@@ -19,7 +19,7 @@ function grouped(causes: Cause[]): Group[] {
 /** `subject` is on the card already, so it is not repeated as a target. */
 export function Causes({ causes, subject }: { causes: Cause[]; subject: string }) {
   return (
-    <ul class="causes" aria-label={strings.card.why}>
+    <ul class="causes" aria-label={say("card-why")}>
       {grouped(causes).map(({ cause, targets }) => (
         <li data-risk={cause.risk}>
           <p>
@@ -34,7 +34,7 @@ export function Causes({ causes, subject }: { causes: Cause[]; subject: string }
             ))}
           {cause.rule && (
             <small>
-              <Literal text={strings.card.rule(cause.rule)} />
+              <Literal text={say("card-rule", { name: cause.rule })} />
             </small>
           )}
         </li>

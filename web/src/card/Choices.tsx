@@ -1,14 +1,13 @@
 import type { Signal } from "@preact/signals";
 import { useId } from "preact/hooks";
 import type { Choice } from "../api/types";
-import { strings } from "../strings";
 import { Literal } from "../ui/Literal";
+import { say } from "../words";
 
 /** What is filled in for one question: the positions of the picked options, and the user's own words. */
 export type Reply = { picked: number[]; own: string };
 
 const BLANK: Reply = { picked: [], own: "" };
-const words = strings.question;
 
 /** One answer for each question. That of an unanswered one is empty. */
 export function answersOf(choices: Choice[], replies: Reply[]): string[] {
@@ -29,12 +28,12 @@ function Question({ choice: { question, options, multiple }, reply, disabled, on
       multiple ? { ...reply, picked: checked ? [...others, index] : others } : { picked: [index], own: "" },
     );
   }
-  const ownLabel = multiple ? words.ownToo : words.own;
+  const ownLabel = multiple ? say("question-own-too") : say("question-own");
   return (
     <fieldset class="choice" disabled={disabled}>
       <legend>
         <Literal text={question} />
-        {multiple && <small>{words.several}</small>}
+        {multiple && <small>{say("question-several")}</small>}
       </legend>
       {options.map(({ label, description }, index) => (
         <label class="option">

@@ -1,8 +1,8 @@
 import { useMemo } from "preact/hooks";
 import type { Card } from "../api/types";
-import { strings } from "../strings";
 import { hasUnseen, Literal } from "../ui/Literal";
 import { useToggle } from "../ui/useToggle";
+import { say } from "../words";
 import { fold, type Piece, stretches } from "./marks";
 
 /** The gate lists no more causes than this, so a full list may leave a flagged part unmarked. */
@@ -36,7 +36,7 @@ export function Command({ command, card: { causes, highlights } }: { command: st
             <>
               {coloured(folded.head)}
               <button type="button" class="fold" onClick={toggle}>
-                {strings.card.folded(folded.hidden.length)}
+                {say("card-folded", { count: folded.hidden.length })}
               </button>
               {coloured(folded.tail)}
             </>
@@ -45,7 +45,7 @@ export function Command({ command, card: { causes, highlights } }: { command: st
       </pre>
       {parts.some(({ folded }) => folded) && (
         <button type="button" class="quiet-button" data-key="x" aria-expanded={expanded} onClick={toggle}>
-          {expanded ? strings.card.collapse : strings.card.expand}
+          {expanded ? say("card-collapse") : say("card-expand")}
         </button>
       )}
     </>

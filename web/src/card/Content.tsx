@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import type { Forecast } from "../api/types";
-import { strings } from "../strings";
+import { numeral, say } from "../words";
 import { type Line, Lines } from "./Lines";
 
 type Props = { label: string; text: string; kind?: "removed" | "added" };
@@ -12,7 +12,7 @@ export function Content({ label, text, kind }: Props) {
     // A piece of a file has no line numbers of its own.
     return texts.map((text, index) => ({ text, kind, number: kind ? undefined : index + 1 }));
   }, [text, kind]);
-  const detail = lines.length ? strings.card.lines(lines.length) : strings.card.nothing;
+  const detail = lines.length ? say("card-lines", { count: lines.length }) : say("card-nothing");
   return <Lines label={label} detail={detail} lines={lines} />;
 }
 
@@ -22,7 +22,7 @@ function linesOf({ hunks }: FileDiff): Line[] {
   const lines: Line[] = [];
   for (const hunk of hunks) {
     let { old_start: before, new_start: after } = hunk;
-    if (lines.length > 0) lines.push({ kind: "note", text: strings.diff.hunk(after) });
+    if (lines.length > 0) lines.push({ kind: "note", text: say("diff-hunk", { line: after }) });
     hunk.lines.forEach((line, index) => {
       const text = line.slice(1);
       if (line.startsWith("-")) lines.push({ text, kind: "removed", number: before++ });
@@ -31,7 +31,7 @@ function linesOf({ hunks }: FileDiff): Line[] {
         before++;
         lines.push({ text, number: after++ });
       }
-      if (hunk.unended?.includes(index)) lines.push({ kind: "note", text: strings.diff.unended });
+      if (hunk.unended?.includes(index)) lines.push({ kind: "note", text: say("diff-unended") });
     });
   }
   return lines;
@@ -40,11 +40,10 @@ function linesOf({ hunks }: FileDiff): Line[] {
 /** A change against the file on disk. `subject` is on the card already. */
 export function Diff({ diff, subject }: { diff: FileDiff; subject: string }) {
   const lines = useMemo(() => linesOf(diff), [diff]);
-  const kind = diff.is_new ? strings.diff.newFile : strings.diff.changes;
+  const kind = diff.is_new ? say("diff-new-file") : say("diff-changes");
   const counts = (
     <>
-      <b data-change="added">+{diff.added.toLocaleString()}</b>{" "}
-      <b data-change="removed">−{diff.removed.toLocaleString()}</b>
+      <b data-change="added">+{numeral(diff.added)}</b> <b data-change="removed">−{numeral(diff.removed)}</b>
     </>
   );
   return (

@@ -2,22 +2,21 @@
 
 import { useEffect, useState } from "preact/hooks";
 import type { Forecast, Listing, Preview } from "../api/types";
-import { strings } from "../strings";
 import { Icon, type IconName } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
 import { useToggle } from "../ui/useToggle";
+import { say } from "../words";
 import { Content } from "./Content";
 
 const FIRST_NAMES = 3;
 const LATE_MS = 400;
-const words = strings.preview;
 
 /** A sentence and the files or commits that it counts. `loss` is for what cannot be had back. */
 function Claim({ text, listing, loss }: { text: string; listing?: Listing; loss?: boolean }) {
   const [expanded, toggle] = useToggle();
   const { count, first } = listing ?? { count: 0, first: [] };
   const names = expanded ? first : first.slice(0, FIRST_NAMES);
-  const more = words.more(count - names.length);
+  const more = say("preview-more", { count: count - names.length });
   return (
     <div class="claim" data-loss={loss}>
       <strong>
@@ -31,7 +30,7 @@ function Claim({ text, listing, loss }: { text: string; listing?: Listing; loss?
       {names.length === first.length && count > names.length && <small>{more}</small>}
       {first.length > FIRST_NAMES && (
         <button type="button" class="quiet-button" data-key="x" aria-expanded={expanded} onClick={toggle}>
-          {expanded ? strings.card.collapse : more}
+          {expanded ? say("card-collapse") : more}
         </button>
       )}
     </div>
@@ -54,11 +53,18 @@ function Claims({ step, cwd }: { step: Step; cwd: string }) {
       const allLost = unrestorable.count === files.count;
       return (
         <>
-          <Claim text={words.deletes(files.count)} listing={allLost ? undefined : files} />
+          <Claim
+            text={say("preview-deletes", { count: files.count })}
+            listing={allLost ? undefined : files}
+          />
           {unrestorable.count > 0 && (
-            <Claim text={words.unrestorable(unrestorable.count)} listing={unrestorable} loss />
+            <Claim
+              text={say("preview-unrestorable", { count: unrestorable.count })}
+              listing={unrestorable}
+              loss
+            />
           )}
-          {unrestorable.count === 0 && !allLost && <small>{words.restorable}</small>}
+          {unrestorable.count === 0 && !allLost && <small>{say("preview-restorable")}</small>}
         </>
       );
     }
@@ -66,9 +72,13 @@ function Claims({ step, cwd }: { step: Step; cwd: string }) {
       const { files, commits } = step;
       return (
         <>
-          {files.count > 0 && <Claim text={words.discards(files.count)} listing={files} loss />}
-          {commits.count > 0 && <Claim text={words.drops(commits.count)} listing={commits} loss />}
-          {files.count + commits.count === 0 && <Claim text={words.discardsNothing} />}
+          {files.count > 0 && (
+            <Claim text={say("preview-discards", { count: files.count })} listing={files} loss />
+          )}
+          {commits.count > 0 && (
+            <Claim text={say("preview-drops", { count: commits.count })} listing={commits} loss />
+          )}
+          {files.count + commits.count === 0 && <Claim text={say("preview-discards-nothing")} />}
         </>
       );
     }
@@ -76,11 +86,11 @@ function Claims({ step, cwd }: { step: Step; cwd: string }) {
       const { sends, overwrites, destination } = step;
       return (
         <>
-          <Claim text={words.sends(sends.count, destination)} listing={sends} />
+          <Claim text={say("preview-sends", { count: sends.count, to: destination })} listing={sends} />
           {overwrites.count > 0 && (
-            <Claim text={words.overwrites(overwrites.count)} listing={overwrites} loss />
+            <Claim text={say("preview-overwrites", { count: overwrites.count })} listing={overwrites} loss />
           )}
-          <small>{words.lastFetch}</small>
+          <small>{say("preview-last-fetch")}</small>
         </>
       );
     }
@@ -88,10 +98,12 @@ function Claims({ step, cwd }: { step: Step; cwd: string }) {
       return (
         <>
           <Claim
-            text={words.runs(step.name.startsWith(`${cwd}/`) ? step.name.slice(cwd.length + 1) : step.name)}
+            text={say("preview-runs", {
+              name: step.name.startsWith(`${cwd}/`) ? step.name.slice(cwd.length + 1) : step.name,
+            })}
           />
-          <Content label={words.script} text={step.body} />
-          {step.is_cut && <small>{words.cut}</small>}
+          <Content label={say("preview-script")} text={step.body} />
+          {step.is_cut && <small>{say("preview-cut")}</small>}
         </>
       );
   }
@@ -104,7 +116,7 @@ export function AwaitedForecasts() {
     const timer = setTimeout(() => setLate(true), LATE_MS);
     return () => clearTimeout(timer);
   }, []);
-  return late ? <p class="forecasts">{words.awaited}</p> : null;
+  return late ? <p class="forecasts">{say("preview-awaited")}</p> : null;
 }
 
 export function Forecasts({ preview: { items, partial }, cwd }: { preview: Preview; cwd: string }) {
@@ -112,7 +124,7 @@ export function Forecasts({ preview: { items, partial }, cwd }: { preview: Previ
   if (steps.length === 0 && !partial) return null;
   return (
     <div class="forecasts">
-      <h3>{words.heading}</h3>
+      <h3>{say("preview-heading")}</h3>
       <ul>
         {steps.map((step) => (
           <li>
@@ -123,7 +135,7 @@ export function Forecasts({ preview: { items, partial }, cwd }: { preview: Previ
         {partial && (
           <li class="partial">
             <Icon name="warning" />
-            <p>{items.length > 0 ? words.partial : words.unknown}</p>
+            <p>{items.length > 0 ? say("preview-partial") : say("preview-unknown")}</p>
           </li>
         )}
       </ul>

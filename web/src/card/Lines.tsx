@@ -2,10 +2,10 @@
 
 import type { ComponentChildren } from "preact";
 import { useMemo, useRef } from "preact/hooks";
-import { strings } from "../strings";
 import { hasUnseen, Literal } from "../ui/Literal";
 import { useNear } from "../ui/useNear";
 import { useToggle } from "../ui/useToggle";
+import { say } from "../words";
 
 const COMPACT_LINES = 12;
 const COMPACT_CHARACTERS = 900;
@@ -88,7 +88,7 @@ export function Lines({ label, detail, lines }: Props) {
         <span>{detail}</span>
         {start && (
           <button type="button" class="quiet-button" data-key="x" aria-expanded={expanded} onClick={flip}>
-            {expanded ? strings.card.collapse : strings.card.expand}
+            {expanded ? say("card-collapse") : say("card-expand")}
           </button>
         )}
       </div>
@@ -97,7 +97,7 @@ export function Lines({ label, detail, lines }: Props) {
           {chunks}
         </div>
       )}
-      {compact && hidesUnseen && <p class="content-note">{strings.card.holdsUnseen}</p>}
+      {compact && hidesUnseen && <p class="content-note">{say("card-holds-unseen")}</p>}
     </div>
   );
 }

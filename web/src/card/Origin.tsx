@@ -2,12 +2,10 @@
 
 import type { Card, Context } from "../api/types";
 import { since } from "../state/clock";
-import { strings } from "../strings";
 import { Icon } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
 import { useToggle } from "../ui/useToggle";
-
-const words = strings.context;
+import { say } from "../words";
 
 /** Two lines of a message. A tap shows the rest. */
 export function Quote({ speaker, text }: { speaker: string; text: string | null | undefined }) {
@@ -26,10 +24,10 @@ export function Quote({ speaker, text }: { speaker: string; text: string | null 
 function Whereabouts({ context, atTerminal }: { context: Context | null; atTerminal: boolean }) {
   const parts = [
     context?.host,
-    context?.tmux && words.tmux(context.tmux),
-    context && words.age(since(context.session_started_at)),
-    context && words.approved(context.approved),
-    atTerminal && words.atTerminal,
+    context?.tmux && say("context-tmux", { pane: context.tmux }),
+    context && say("context-age", { length: since(context.session_started_at) }),
+    context && say("context-approved", { count: context.approved }),
+    atTerminal && say("context-at-terminal"),
   ];
   return (
     <p class="whereabouts">
@@ -41,15 +39,15 @@ function Whereabouts({ context, atTerminal }: { context: Context | null; atTermi
 export function Origin({ card, context }: { card: Card; context: Context | null }) {
   return (
     <div class="context">
-      <Quote speaker={words.prompt} text={context?.prompt} />
-      <Quote speaker={words.said} text={context?.agent_said} />
+      <Quote speaker={say("context-prompt")} text={context?.prompt} />
+      <Quote speaker={say("context-said")} text={context?.agent_said} />
       <p class="place">
-        <code title={strings.card.folder}>
+        <code title={say("card-folder")}>
           <Icon name="folder" />
           <Literal text={card.cwd} />
         </code>
         {context?.branch && (
-          <code title={words.branch}>
+          <code title={say("context-branch")}>
             <Icon name="branch" />
             <Literal text={context.branch} />
           </code>

@@ -1,32 +1,34 @@
 // Everything that a call holds. Nothing here is summarised, and what starts folded opens in full.
 
 import type { Action, Card, Preview } from "../api/types";
-import { strings } from "../strings";
 import { type Fact, Facts } from "../ui/Facts";
 import { Literal } from "../ui/Literal";
 import { useToggle } from "../ui/useToggle";
+import { say } from "../words";
 import { subjectOf } from "./actions";
 import { Command } from "./Command";
 import { Content, Diff } from "./Content";
 
 /** An argument longer than this gets a box of its own. */
 const SHORT = { characters: 240, lines: 6 };
-const words = strings.card;
 
 function factsOf(action: Action): Fact[] {
   switch (action.type) {
     case "shell":
-      return action.unsandboxed ? [{ label: words.sandbox, value: words.unsandboxed }] : [];
+      return action.unsandboxed ? [{ label: say("card-sandbox"), value: say("card-unsandboxed") }] : [];
     case "search":
       return [
-        { label: words.pattern, value: action.pattern, code: true },
-        { label: words.glob, value: action.glob, code: true },
-        { label: words.shows, value: action.prints_lines ? words.matchingLines : words.namesOnly },
+        { label: say("card-pattern"), value: action.pattern, code: true },
+        { label: say("card-glob"), value: action.glob, code: true },
+        {
+          label: say("card-shows"),
+          value: action.prints_lines ? say("card-matching-lines") : say("card-names-only"),
+        },
       ];
     case "mcp":
       return [
-        { label: words.server, value: action.server, code: true },
-        { label: words.tool, value: action.tool, code: true },
+        { label: say("card-server"), value: action.server, code: true },
+        { label: say("card-tool"), value: action.tool, code: true },
       ];
     default:
       return [];
@@ -34,7 +36,7 @@ function factsOf(action: Action): Fact[] {
 }
 
 function written(value: unknown): string {
-  if (typeof value === "string") return value || words.nothing;
+  if (typeof value === "string") return value || say("card-nothing");
   const oneLine = JSON.stringify(value);
   return oneLine.length <= 40 ? oneLine : JSON.stringify(value, null, 2);
 }
@@ -52,19 +54,22 @@ function Arguments({ named }: { named: Card["arguments"] }) {
         </div>
       )}
       {all.map(
-        (given) => !isShort(given) && <Content label={words.argument(given.label)} text={given.value} />,
+        (given) =>
+          !isShort(given) && (
+            <Content label={say("card-argument", { name: given.label })} text={given.value} />
+          ),
       )}
     </>
   );
 }
 
 function AsSent({ action }: { action: Action }) {
-  if (action.type === "write") return <Content label={words.content} text={action.content} />;
+  if (action.type === "write") return <Content label={say("card-content")} text={action.content} />;
   if (action.type !== "edit") return null;
   return (
     <div class="edit">
-      <Content label={words.old} text={action.old} kind="removed" />
-      <Content label={words.new} text={action.new} kind="added" />
+      <Content label={say("card-old")} text={action.old} kind="removed" />
+      <Content label={say("card-new")} text={action.new} kind="added" />
     </div>
   );
 }
@@ -90,7 +95,7 @@ export function Payload({ card, preview }: { card: Card; preview: Preview | null
       ))}
       {replaced && (
         <button type="button" class="quiet-button" aria-expanded={asSent} onClick={toggleAsSent}>
-          {asSent ? words.hideAsSent : words.asSent}
+          {asSent ? say("card-hide-as-sent") : say("card-as-sent")}
         </button>
       )}
       {(asSent || !replaced) && <AsSent action={action} />}

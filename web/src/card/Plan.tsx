@@ -3,9 +3,9 @@
 import { Lexer, type MarkedToken, type Token, type TokensList } from "marked";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import { strings } from "../strings";
 import { Literal } from "../ui/Literal";
 import { useToggle } from "../ui/useToggle";
+import { say } from "../words";
 import { Content } from "./Content";
 
 /** The lexer is slow on some long or deeply nested text, so a plan past these is shown as its source. */
@@ -96,17 +96,16 @@ function formatted(plan: string): ComponentChildren {
 export function Plan({ plan }: { plan: string }) {
   const [source, toggle] = useToggle();
   const elements = useMemo(() => formatted(plan), [plan]);
-  const words = strings.question;
   return (
     <div class="payload">
       {elements && !source ? (
         <div class="plan">{elements}</div>
       ) : (
-        <Content label={words.plan.badge} text={plan} />
+        <Content label={say("question-plan-badge")} text={plan} />
       )}
       {elements && (
         <button type="button" class="quiet-button" onClick={toggle}>
-          {source ? words.formatted : words.source}
+          {source ? say("question-formatted") : say("question-source")}
         </button>
       )}
     </div>

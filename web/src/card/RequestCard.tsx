@@ -1,13 +1,14 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { useId, useMemo, useRef } from "preact/hooks";
+import { agentName } from "../names";
 import { isPending, retire, type Slot, selected, setEdit } from "../state/queue";
 import { useSteady } from "../state/steady";
-import { strings } from "../strings";
 import { Countdown } from "../ui/Countdown";
 import { Icon } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
 import { Problem } from "../ui/notices";
 import { stepsOf, ToneMark, toneOf } from "../ui/Progress";
+import { say } from "../words";
 import { Answer } from "./Answer";
 import { folderName, kindOf, subjectOf } from "./actions";
 import { Causes } from "./Causes";
@@ -22,10 +23,10 @@ function Fate({ slot: { request, lostTo } }: { slot: Slot }) {
     return (
       <div class="fate" data-tone="waiting">
         <p role="alert">
-          <strong>{strings.answer.tooLate}</strong> <Literal text={lostTo} />
+          <strong>{say("answer-too-late")}</strong> <Literal text={lostTo} />
         </p>
         <button type="button" class="button" onClick={() => retire(request.id)}>
-          {strings.answer.dismiss}
+          {say("answer-dismiss")}
         </button>
       </div>
     );
@@ -42,9 +43,9 @@ function Fate({ slot: { request, lostTo } }: { slot: Slot }) {
 function Replaced({ slot: { seen, sending }, open }: { slot: Slot; open: boolean }) {
   return (
     <div class="replaced">
-      <strong>{strings.edit.instead}</strong>
+      <strong>{say("edit-instead")}</strong>
       <button type="button" class="quiet-button" disabled={!open || sending} onClick={() => setEdit(seen.id)}>
-        {strings.edit.undo}
+        {say("edit-undo")}
       </button>
       <code class="row-subject">
         <Literal text={subjectOf(seen.card)} />
@@ -104,11 +105,11 @@ export function RequestCard({ slot }: { slot: Slot }) {
         <h2 id={heading}>{title}</h2>
         <span class="badge">{badge}</span>
         <p class="origin">
-          <Literal text={`${strings.agent(card.agent)} · ${folderName(card.project ?? card.cwd)}`} />
+          <Literal text={`${agentName(card.agent)} · ${folderName(card.project ?? card.cwd)}`} />
         </p>
         {open && <Countdown from={request.created_at} until={request.deadline} />}
       </header>
-      {edit?.card.causes.length === 0 && <p class="harmless">{strings.edit.harmless}</p>}
+      {edit?.card.causes.length === 0 && <p class="harmless">{say("edit-harmless")}</p>}
       {body}
       {seen.context && !preview && !question && <AwaitedForecasts />}
       {edit && <Replaced slot={slot} open={open} />}

@@ -1,6 +1,6 @@
 import type { Action, Card } from "../api/types";
-import { strings } from "../strings";
 import type { IconName } from "../ui/Icon";
+import { say } from "../words";
 
 const ICONS: Record<Action["type"], IconName> = {
   shell: "terminal",
@@ -20,8 +20,13 @@ const ICONS: Record<Action["type"], IconName> = {
 /** How a card introduces itself. A question has no risk to name. */
 export function kindOf({ action, question, risk }: Card): { icon: IconName; title: string; badge: string } {
   if (!question)
-    return { icon: ICONS[action.type], title: strings.action[action.type], badge: strings.risk[risk] };
-  return { icon: question.type === "plan" ? "list" : "message", ...strings.question[question.type] };
+    return { icon: ICONS[action.type], title: say(`action-${action.type}`), badge: say(`risk-${risk}`) };
+  const { type } = question;
+  return {
+    icon: type === "plan" ? "list" : "message",
+    title: say(`question-${type}-title`),
+    badge: say(`question-${type}-badge`),
+  };
 }
 
 /** The one string that best tells a call apart. */

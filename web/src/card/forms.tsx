@@ -6,16 +6,16 @@ import { api } from "../api/client";
 import { link } from "../api/live";
 import { recentMessages } from "../state/messages";
 import { decide, type Slot, setEdit } from "../state/queue";
-import { strings } from "../strings";
 import { Literal } from "../ui/Literal";
 import { Problem } from "../ui/notices";
 import { useTask } from "../ui/useTask";
+import { say } from "../words";
 import { AnswerButton } from "./AnswerButton";
 import { subjectOf } from "./actions";
 
 export const Cancel = ({ onPress }: { onPress: () => void }) => (
   <button type="button" class="button" data-key="escape" onClick={onPress}>
-    {strings.cancel}
+    {say("cancel")}
   </button>
 );
 
@@ -41,7 +41,6 @@ function Field({ label, onText, onSend, onClose, ...attributes }: Handlers & Tex
 type Props = { slot: Slot; onClose: () => void };
 
 export function MessageForm({ slot, ready, onClose }: Props & { ready: boolean }) {
-  const words = strings.answer;
   const draft = useSignal("");
   const deny = (message: string) =>
     ready && decide(slot, { answer: "deny", message: message.trim() || undefined });
@@ -50,7 +49,7 @@ export function MessageForm({ slot, ready, onClose }: Props & { ready: boolean }
     <>
       {recentMessages.value.length > 0 && (
         <fieldset class="replies">
-          <legend>{words.recent}</legend>
+          <legend>{say("answer-recent")}</legend>
           {recentMessages.value.map((message) => (
             <AnswerButton key={message} ready={ready} onPress={() => deny(message)} kind="reply">
               <span>
@@ -61,7 +60,7 @@ export function MessageForm({ slot, ready, onClose }: Props & { ready: boolean }
         </fieldset>
       )}
       <Field
-        label={words.message}
+        label={say("answer-message")}
         rows={2}
         value={draft.value}
         onText={(text) => {
@@ -72,7 +71,7 @@ export function MessageForm({ slot, ready, onClose }: Props & { ready: boolean }
       />
       <Cancel onPress={onClose} />
       <AnswerButton ready={ready} onPress={send} kind="firm">
-        {words.send}
+        {say("answer-send")}
       </AnswerButton>
     </>
   );
@@ -80,7 +79,6 @@ export function MessageForm({ slot, ready, onClose }: Props & { ready: boolean }
 
 /** Has another command judged. Approving it is a step of its own. */
 export function EditForm({ slot: { seen, edit }, onClose }: Props) {
-  const words = strings.edit;
   const draft = useSignal(subjectOf(edit?.card ?? seen.card));
   const { busy, problem, run } = useTask();
   const ready = link.value === "live" && !busy.value && draft.value.trim() !== "";
@@ -95,7 +93,7 @@ export function EditForm({ slot: { seen, edit }, onClose }: Props) {
     <>
       {/* A phone must not correct a command, or curl its quotes. */}
       <Field
-        label={words.command}
+        label={say("edit-command")}
         class="command-field"
         rows={4}
         spellcheck={false}
@@ -112,7 +110,7 @@ export function EditForm({ slot: { seen, edit }, onClose }: Props) {
       <Problem text={problem.value} />
       <Cancel onPress={onClose} />
       <AnswerButton ready={ready} onPress={check} kind="firm">
-        {words.check}
+        {say("edit-check")}
       </AnswerButton>
     </>
   );

@@ -2,9 +2,9 @@ import { pair, pairing, suggestedName } from "../state/pairing";
 import { Logo } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
 import { Problem } from "../ui/notices";
-import { words } from "./words";
+import { say } from "../words";
 
-const { heading, why, steps, skip } = words.install;
+const STEPS = ["share", "add", "open"] as const;
 
 /** What a pairing link opens on an iPhone. It leaves the code unspent, for the installed app. */
 export function HomeScreen({ code }: { code: string }) {
@@ -12,22 +12,22 @@ export function HomeScreen({ code }: { code: string }) {
   return (
     <main class="pair">
       <Logo />
-      <h1>{heading}</h1>
-      <p class="intro">{why}</p>
+      <h1>{say("push-install-heading")}</h1>
+      <p class="intro">{say("push-install-why")}</p>
       <ol class="install-steps">
-        {steps.map((step) => (
-          <li>{step}</li>
+        {STEPS.map((step) => (
+          <li>{say(`push-install-${step}`)}</li>
         ))}
       </ol>
       <div class="invitation">
-        <p>{words.install.code}</p>
+        <p>{say("push-install-code")}</p>
         <output>
           <Literal text={code} />
         </output>
       </div>
       <Problem text={problem} />
       <button type="button" class="text-button" disabled={busy} onClick={() => pair(code, suggestedName())}>
-        {skip}
+        {say("push-install-skip")}
       </button>
     </main>
   );

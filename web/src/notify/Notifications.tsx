@@ -5,9 +5,9 @@ import { cards, receipts, update } from "../state/queue";
 import { screen } from "../state/route";
 import { Problem } from "../ui/notices";
 import { useTask } from "../ui/useTask";
+import { say } from "../words";
 import { notifyApi } from "./api";
 import { isOn, obstacle, sendTest, turnOff, turnOn } from "./push";
-import { words } from "./words";
 
 type Props = {
   heading: string;
@@ -49,24 +49,30 @@ export function Notifications({ heading, onChange, children }: Props) {
   }
 
   function step(): [string, ...ComponentChildren[]] {
-    const practice = button(words.practice, practise, test.value === "arrived" ? "primary" : undefined);
-    if (blocker) return [words.obstacle[blocker], practice];
+    const practice = button(say("push-practice"), practise, test.value === "arrived" ? "primary" : undefined);
+    if (blocker) return [say(`push-obstacle-${blocker}`), practice];
     if (!isOn.value)
-      return [words.off, button(words.turnOn, () => turnOn().then(startTest), "primary"), practice];
+      return [
+        say("push-off"),
+        button(say("push-turn-on"), () => turnOn().then(startTest), "primary"),
+        practice,
+      ];
     if (test.value === "sent") {
       return [
-        words.testSent,
-        button(words.missing, answer("missing")),
-        button(words.arrived, answer("arrived"), "primary"),
+        say("push-test-sent"),
+        button(say("push-missing"), answer("missing")),
+        button(say("push-arrived"), answer("arrived"), "primary"),
       ];
     }
-    const said = { none: words.on, arrived: words.ready, missing: words.missingAdvice }[test.value];
-    return [said, button(words.test, startTest), button(words.turnOff, turnOff), practice];
+    const said = { none: say("push-on"), arrived: say("push-ready"), missing: say("push-missing-advice") }[
+      test.value
+    ];
+    return [said, button(say("push-test"), startTest), button(say("push-turn-off"), turnOff), practice];
   }
 
   const [said, ...buttons] = step();
   return (
-    <section class="notifications" aria-label={words.title}>
+    <section class="notifications" aria-label={say("push-title")}>
       <h2>{heading}</h2>
       <p aria-live="polite">{said}</p>
       <Problem text={problem.value} />
@@ -84,9 +90,9 @@ export function Welcome() {
     justPaired.value = false;
   };
   return (
-    <Notifications heading={words.welcome}>
+    <Notifications heading={say("push-welcome")}>
       <button type="button" class="text-button" onClick={dismiss}>
-        {words.done}
+        {say("push-done")}
       </button>
     </Notifications>
   );

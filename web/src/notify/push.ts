@@ -2,14 +2,14 @@
 
 import { signal } from "@preact/signals";
 import { ApiError, api } from "../api/client";
+import { say } from "../words";
 import { notifyApi } from "./api";
 import { mustInstall, worker } from "./install";
-import { words } from "./words";
 
 /** Whether the desk pushes to this device. */
 export const isOn = signal(false);
 
-export function obstacle(): keyof typeof words.obstacle | undefined {
+export function obstacle(): "insecure" | "install" | "unsupported" | "blocked" | undefined {
   if (!isSecureContext) return "insecure";
   if (mustInstall) return "install";
   if (!("PushManager" in window && "Notification" in window)) return "unsupported";
@@ -18,7 +18,7 @@ export function obstacle(): keyof typeof words.obstacle | undefined {
 
 async function pushManager(): Promise<PushManager> {
   const manager = (await worker)?.pushManager;
-  if (!manager) throw new ApiError(words.obstacle.unsupported);
+  if (!manager) throw new ApiError(say("push-obstacle-unsupported"));
   return manager;
 }
 
@@ -28,14 +28,14 @@ async function subscribe(manager: PushManager) {
   const subscription = await manager
     .subscribe({ userVisibleOnly: true, applicationServerKey })
     .catch((error) => {
-      throw new ApiError(words.refused(error.message));
+      throw new ApiError(say("push-refused", { why: error.message }));
     });
   await notifyApi.subscribe(subscription);
 }
 
 /** Call it straight from a tap, or Safari asks nobody. */
 export async function turnOn() {
-  if ((await Notification.requestPermission()) !== "granted") throw new ApiError(words.dismissed);
+  if ((await Notification.requestPermission()) !== "granted") throw new ApiError(say("push-dismissed"));
   const manager = await pushManager();
   // An old subscription may be dead, or made for another desk's key.
   await (await manager.getSubscription())?.unsubscribe();
@@ -64,5 +64,5 @@ export async function sendTest() {
   const [result] = await notifyApi.test();
   if (result && !result.problem) return;
   await renew();
-  throw new ApiError(result?.problem ?? words.device.off);
+  throw new ApiError(result?.problem ?? say("push-device-off"));
 }

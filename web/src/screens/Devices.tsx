@@ -3,26 +3,24 @@ import { useEffect } from "preact/hooks";
 import { api } from "../api/client";
 import type { Device, PairingCode } from "../api/types";
 import { Notifications } from "../notify/Notifications";
-import { words as notifyWords } from "../notify/words";
 import { ago, now } from "../state/clock";
-import { strings } from "../strings";
 import { Countdown } from "../ui/Countdown";
 import { Icon } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
 import { Problem } from "../ui/notices";
 import { useTask } from "../ui/useTask";
+import { say } from "../words";
 
 const POLL_MS = 2000;
 const ICONS = { browser: "phone", terminal: "terminal", telegram: "message" } as const;
-const words = strings.devices;
 
 function notified({ on, last_at, problem }: Device["notifications"]): string {
-  if (!on) return notifyWords.device.off;
-  return last_at && !problem ? notifyWords.device.sent(ago(last_at)) : notifyWords.device.on;
+  if (!on) return say("push-device-off");
+  return last_at && !problem ? say("push-device-sent", { when: ago(last_at) }) : say("push-device-on");
 }
 
 function Row({ device, onRevoke }: { device: Device; onRevoke: () => void }) {
-  const name = device.kind === "terminal" ? words.terminal : device.name;
+  const name = device.kind === "terminal" ? say("devices-terminal") : device.name;
   const { problem, last_at } = device.notifications;
   const confirming = useSignal(false);
   const toggle = () => {
@@ -37,26 +35,28 @@ function Row({ device, onRevoke }: { device: Device; onRevoke: () => void }) {
         <b>
           <Literal text={name} />
         </b>
-        <span>{device.current ? words.current : words.seen(ago(device.last_seen_at))}</span>
-        <span>{words.paired(ago(device.created_at))}</span>
+        <span>
+          {device.current ? say("devices-current") : say("devices-seen", { when: ago(device.last_seen_at) })}
+        </span>
+        <span>{say("devices-paired", { when: ago(device.created_at) })}</span>
         {device.kind !== "terminal" && <span>{notified(device.notifications)}</span>}
       </div>
       <button
         type="button"
         class="text-button"
-        aria-label={confirming.value ? undefined : words.revokeNamed(name)}
+        aria-label={confirming.value ? undefined : say("devices-revoke-named", { name })}
         onClick={toggle}
       >
-        {confirming.value ? strings.cancel : words.revoke}
+        {confirming.value ? say("cancel") : say("devices-revoke")}
       </button>
       {problem && last_at && (
         <p class="problem">
-          <Literal text={notifyWords.device.failed(ago(last_at), problem)} />
+          <Literal text={say("push-device-failed", { when: ago(last_at), why: problem })} />
         </p>
       )}
       {confirming.value && (
         <button type="button" class="button" data-kind="danger" onClick={onRevoke}>
-          {words.confirm}
+          {say("devices-confirm")}
         </button>
       )}
     </li>
@@ -67,8 +67,8 @@ type Invitation = PairingCode & { made_at: number };
 
 function InvitationPanel({ invitation }: { invitation: Invitation }) {
   return (
-    <section class="invitation" aria-label={words.invite}>
-      <p>{words.invitation}</p>
+    <section class="invitation" aria-label={say("devices-invite")}>
+      <p>{say("devices-invitation")}</p>
       <output>{invitation.code}</output>
       <code>{invitation.link}</code>
       <Countdown from={invitation.made_at} until={invitation.expires_at} />
@@ -106,9 +106,9 @@ export function Devices() {
 
   return (
     <>
-      <h1 class="screen-title">{strings.screens.devices}</h1>
-      <Notifications heading={notifyWords.title} onChange={() => run(load)} />
-      <p class="intro">{words.intro}</p>
+      <h1 class="screen-title">{say("screens-devices")}</h1>
+      <Notifications heading={say("push-title")} onChange={() => run(load)} />
+      <p class="intro">{say("devices-intro")}</p>
       <Problem text={problem.value} />
       <ul class="rows">
         {devices.value.map((device) => (
@@ -120,7 +120,7 @@ export function Devices() {
       ) : (
         <button type="button" class="button" onClick={invite}>
           <Icon name="plus" />
-          {words.invite}
+          {say("devices-invite")}
         </button>
       )}
     </>

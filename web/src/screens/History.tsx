@@ -2,24 +2,29 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Entry } from "../api/types";
 import { folderName, subjectOf } from "../card/actions";
+import { agentName } from "../names";
 import { ago } from "../state/clock";
 import { useRecord } from "../state/record";
 import { parameters } from "../state/route";
-import { strings } from "../strings";
 import { Facts } from "../ui/Facts";
 import { Icon } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
 import { Empty, Problem } from "../ui/notices";
 import { stepsOf, type Tone, ToneMark, toneOf } from "../ui/Progress";
+import { locale, type PlainId, say } from "../words";
 
+const OUTCOMES = ["allow", "ask", "deny"] as const;
+const STATES = ["pending", "approved", "denied", "expired", "withdrawn", "answered-at-terminal"] as const;
+const RISKS = ["read", "routine", "sensitive", "critical"] as const;
 const UNASKED_TONES: Record<Entry["outcome"], Tone> = { allow: "quiet", ask: "waiting", deny: "bad" };
-const words = strings.history;
 
 const Ago = ({ time }: { time: number }) => <>{ago(time)}</>;
 
 function Row({ entry }: { entry: Entry }) {
   const { standing, outcome, result } = entry;
-  const unasked = [words.outcome[outcome], result && strings.result[result]].filter(Boolean).join(" › ");
+  const unasked = [say(`history-outcome-${outcome}`), result && say(`result-${result}`)]
+    .filter(Boolean)
+    .join(" › ");
   // The record holds an edited command as it ran. The agent's own is in the request.
   const [proposed, setProposed] = useState<string>();
   const fetchProposed = () =>
@@ -50,16 +55,16 @@ function Row({ entry }: { entry: Entry }) {
         </summary>
         <Facts
           facts={[
-            { label: words.why, value: entry.why },
-            { label: words.rule, value: entry.rule },
-            { label: words.risk, value: strings.risk[entry.risk] },
-            { label: words.standing, value: standing?.summary },
-            { label: words.proposed, value: proposed, code: true },
-            { label: words.message, value: standing?.message },
-            { label: strings.card.tool, value: `${strings.agent(entry.agent)} · ${entry.tool}` },
-            { label: strings.card.folder, value: entry.cwd, code: true },
-            { label: words.session, value: entry.session, code: true },
-            { label: words.time, value: new Date(entry.at).toLocaleString() },
+            { label: say("history-why"), value: entry.why },
+            { label: say("history-rule"), value: entry.rule },
+            { label: say("history-risk"), value: say(`risk-${entry.risk}`) },
+            { label: say("history-standing"), value: standing?.summary },
+            { label: say("history-proposed"), value: proposed, code: true },
+            { label: say("history-message"), value: standing?.message },
+            { label: say("card-tool"), value: `${agentName(entry.agent)} · ${entry.tool}` },
+            { label: say("card-folder"), value: entry.cwd, code: true },
+            { label: say("history-session"), value: entry.session, code: true },
+            { label: say("history-time"), value: new Date(entry.at).toLocaleString(locale) },
           ]}
         />
       </details>
@@ -68,8 +73,11 @@ function Row({ entry }: { entry: Entry }) {
 }
 
 /** Each option's value is its part of the query. */
-const optionsOf = (filter: string, labels: Record<string, string>) =>
-  Object.entries(labels).map(([value, label]) => <option value={`${filter}=${value}`}>{label}</option>);
+const optionsOf = <Value extends string>(
+  filter: string,
+  values: readonly Value[],
+  idOf: (value: Value) => PlainId,
+) => values.map((value) => <option value={`${filter}=${value}`}>{say(idOf(value))}</option>);
 
 export function History() {
   const [search, setSearch] = useState("");
@@ -89,29 +97,35 @@ export function History() {
 
   return (
     <>
-      <h1 class="screen-title">{strings.screens.history}</h1>
+      <h1 class="screen-title">{say("screens-history")}</h1>
       <search class="filters">
         <input
           type="search"
           ref={field}
-          aria-label={words.search}
-          placeholder={words.search}
+          aria-label={say("history-search")}
+          placeholder={say("history-search")}
           autocapitalize="off"
           spellcheck={false}
           onInput={({ currentTarget }) => setSearch(currentTarget.value)}
         />
-        <select aria-label={words.standing} onChange={({ currentTarget }) => setOutcome(currentTarget.value)}>
-          <option value="">{words.anyOutcome}</option>
-          {optionsOf("outcome", words.outcome)}
-          {optionsOf("state", strings.state)}
+        <select
+          aria-label={say("history-standing")}
+          onChange={({ currentTarget }) => setOutcome(currentTarget.value)}
+        >
+          <option value="">{say("history-any-outcome")}</option>
+          {optionsOf("outcome", OUTCOMES, (value) => `history-outcome-${value}`)}
+          {optionsOf("state", STATES, (value) => `state-${value}`)}
         </select>
-        <select aria-label={words.risk} onChange={({ currentTarget }) => setRisk(currentTarget.value)}>
-          <option value="">{words.anyRisk}</option>
-          {optionsOf("risk", strings.risk)}
+        <select
+          aria-label={say("history-risk")}
+          onChange={({ currentTarget }) => setRisk(currentTarget.value)}
+        >
+          <option value="">{say("history-any-risk")}</option>
+          {optionsOf("risk", RISKS, (value) => `risk-${value}`)}
         </select>
         {session && (
-          <a class="chip" href="#history" title={words.allSessions}>
-            {words.oneSession}
+          <a class="chip" href="#history" title={say("history-all-sessions")}>
+            {say("history-one-session")}
             <Icon name="cross" />
           </a>
         )}
@@ -119,9 +133,9 @@ export function History() {
       <Problem text={problem} />
       {entries?.length === 0 &&
         (query ? (
-          <Empty icon="search" title={words.noMatch} detail={words.noMatchDetail} />
+          <Empty icon="search" title={say("history-no-match")} detail={say("history-no-match-detail")} />
         ) : (
-          <Empty icon="clock" title={words.empty} detail={words.emptyDetail} />
+          <Empty icon="clock" title={say("history-empty")} detail={say("history-empty-detail")} />
         ))}
       <ul class="rows">
         {entries?.map((entry) => (
@@ -130,7 +144,7 @@ export function History() {
       </ul>
       {hasOlder && (
         <button type="button" class="button" onClick={showOlder}>
-          {words.older}
+          {say("history-older")}
         </button>
       )}
     </>

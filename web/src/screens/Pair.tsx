@@ -1,11 +1,9 @@
 import { HomeScreen } from "../notify/HomeScreen";
 import { heldCode, pair, pairing, suggestedName } from "../state/pairing";
 import { wasRevoked } from "../state/session";
-import { strings } from "../strings";
 import { Logo } from "../ui/Icon";
 import { Problem } from "../ui/notices";
-
-const words = strings.pair;
+import { say } from "../words";
 
 export function Pair() {
   const { busy, problem } = pairing.value;
@@ -21,16 +19,16 @@ export function Pair() {
   return (
     <main class="pair">
       <Logo />
-      <h1>{words.heading}</h1>
-      <p class="intro">{words.instruction}</p>
-      <pre class="subject">{words.command}</pre>
+      <h1>{say("pair-heading")}</h1>
+      <p class="intro">{say("pair-instruction")}</p>
+      <pre class="subject">sayso pair</pre>
       <form onSubmit={submit}>
         <label class="field">
-          {words.code}
+          {say("pair-code")}
           <input
             name="code"
             class="pair-code"
-            placeholder={words.codeShape}
+            placeholder="XXXX-XXXX"
             autocomplete="one-time-code"
             autocapitalize="characters"
             spellcheck={false}
@@ -38,12 +36,12 @@ export function Pair() {
           />
         </label>
         <label class="field">
-          {words.deviceName}
+          {say("pair-device-name")}
           <input name="device" defaultValue={suggestedName()} autocomplete="off" />
         </label>
-        <Problem text={problem ?? (wasRevoked.value && !busy ? words.revoked : undefined)} />
+        <Problem text={problem ?? (wasRevoked.value && !busy ? say("pair-revoked") : undefined)} />
         <button type="submit" class="button" data-kind="primary" disabled={busy}>
-          {busy ? words.working : words.submit}
+          {busy ? say("pair-working") : say("pair-submit")}
         </button>
       </form>
     </main>

@@ -4,13 +4,11 @@ import type { Request } from "../api/types";
 import { subjectOf } from "../card/actions";
 import { RequestCard } from "../card/RequestCard";
 import { cards, drawMore, drawn, receipts } from "../state/queue";
-import { strings } from "../strings";
 import { Literal } from "../ui/Literal";
 import { Empty } from "../ui/notices";
 import { stepsOf, ToneMark, toneOf } from "../ui/Progress";
 import { useNear } from "../ui/useNear";
-
-const words = strings.pending;
+import { say } from "../words";
 
 function Receipt({ request: { card, standing } }: { request: Request }) {
   return (
@@ -31,9 +29,9 @@ function Receipt({ request: { card, standing } }: { request: Request }) {
 
 function NoCards() {
   return link.value === "live" ? (
-    <Empty icon="check" title={words.empty} detail={words.emptyDetail} />
+    <Empty icon="check" title={say("pending-empty")} detail={say("pending-empty-detail")} />
   ) : (
-    <Empty icon="search" title={words.unknown} detail={words.unknownDetail} />
+    <Empty icon="search" title={say("pending-unknown")} detail={say("pending-unknown-detail")} />
   );
 }
 
@@ -45,7 +43,7 @@ function More({ left }: { left: number }) {
   }, [near]);
   return (
     <button type="button" class="button" ref={button} onClick={drawMore}>
-      {words.more(left)}
+      {say("pending-more", { count: left })}
     </button>
   );
 }
@@ -54,7 +52,7 @@ export function Pending() {
   const left = cards.value.length - drawn.value;
   return (
     <>
-      <h1 class="screen-title">{strings.screens.pending}</h1>
+      <h1 class="screen-title">{say("screens-pending")}</h1>
       <div class="cards">
         {cards.value.slice(0, drawn.value).map((slot) => (
           <RequestCard key={slot.request.id} slot={slot} />
@@ -63,8 +61,8 @@ export function Pending() {
       {left > 0 && <More key={drawn.value} left={left} />}
       {cards.value.length === 0 && <NoCards />}
       {receipts.value.length > 0 && (
-        <section class="recent" aria-label={words.recent}>
-          <h2 class="section-title">{words.recent}</h2>
+        <section class="recent" aria-label={say("pending-recent")}>
+          <h2 class="section-title">{say("pending-recent")}</h2>
           <ul class="rows">
             {receipts.value.map((request) => (
               <Receipt key={request.id} request={request} />

@@ -3,16 +3,15 @@ import { snapshots } from "../api/live";
 import type { Session } from "../api/types";
 import { folderName } from "../card/actions";
 import { Quote } from "../card/Origin";
+import { agentName } from "../names";
 import { ago } from "../state/clock";
 import { fetchSessions, keyOf, sessions } from "../state/sessions";
-import { strings } from "../strings";
 import { Icon, type IconName } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
 import { Empty, Problem } from "../ui/notices";
 import type { Tone } from "../ui/Progress";
 import { useTask } from "../ui/useTask";
-
-const words = strings.sessions;
+import { say } from "../words";
 
 const LOOKS: Record<Session["activity"], { rank: number; tone: Tone; icon: IconName }> = {
   waiting: { rank: 0, tone: "waiting", icon: "clock" },
@@ -23,7 +22,7 @@ const LOOKS: Record<Session["activity"], { rank: number; tone: Tone; icon: IconN
 const RULE_TONES = { allow: "good", ask: "waiting", deny: "bad" };
 
 function Policy({ policy: { mode, rules, rule_count } }: Pick<Session, "policy">) {
-  const summary = `${strings.mode[mode]} · ${words.rules(rule_count)}`;
+  const summary = `${say(`mode-${mode}`)} · ${say("sessions-rules", { count: rule_count })}`;
   if (rules.length === 0) return <p class="policy">{summary}</p>;
   return (
     <details class="policy">
@@ -32,7 +31,7 @@ function Policy({ policy: { mode, rules, rule_count } }: Pick<Session, "policy">
         {rules.map(({ outcome, title }) => (
           <li>
             <span class="badge" data-tone={RULE_TONES[outcome]}>
-              {words.outcome[outcome]}
+              {say(`sessions-outcome-${outcome}`)}
             </span>
             <code>
               {/* A rule with no name is titled by its text, which starts with its outcome. */}
@@ -40,7 +39,7 @@ function Policy({ policy: { mode, rules, rule_count } }: Pick<Session, "policy">
             </code>
           </li>
         ))}
-        {rule_count > rules.length && <li>{strings.preview.more(rule_count - rules.length)}</li>}
+        {rule_count > rules.length && <li>{say("preview-more", { count: rule_count - rules.length })}</li>}
       </ul>
     </details>
   );
@@ -48,10 +47,10 @@ function Policy({ policy: { mode, rules, rule_count } }: Pick<Session, "policy">
 
 function Tally({ session: { calls, approved, started_at, active_at } }: { session: Session }) {
   const parts = [
-    words.calls(calls),
-    strings.context.approved(approved),
-    words.started(ago(started_at)),
-    words.active(ago(active_at)),
+    say("sessions-calls", { count: calls }),
+    say("context-approved", { count: approved }),
+    say("sessions-started", { when: ago(started_at) }),
+    say("sessions-active", { when: ago(active_at) }),
   ];
   return <p class="whereabouts">{parts.join(" · ")}</p>;
 }
@@ -66,24 +65,24 @@ function SessionCard({ session }: { session: Session }) {
           <Icon name={icon} />
         </span>
         <h2>
-          <Literal text={project ? folderName(project) : strings.agent(agent)} />
+          <Literal text={project ? folderName(project) : agentName(agent)} />
         </h2>
-        <span class="badge">{words.activity[activity]}</span>
+        <span class="badge">{say(`sessions-activity-${activity}`)}</span>
         <p class="origin">
-          <Literal text={`${strings.agent(agent)} · ${host}`} />
+          <Literal text={`${agentName(agent)} · ${host}`} />
         </p>
       </header>
-      <Quote speaker={strings.context.prompt} text={session.prompt} />
+      <Quote speaker={say("context-prompt")} text={session.prompt} />
       <Tally session={session} />
       <footer>
         <Policy policy={session.policy} />
         {activity === "waiting" && (
           <a class="text-button" href="#pending">
-            {words.answer}
+            {say("sessions-answer")}
           </a>
         )}
         <a class="text-button" href={`#history?${new URLSearchParams({ session: session.id })}`}>
-          {strings.screens.history}
+          {say("screens-history")}
         </a>
       </footer>
     </li>
@@ -100,9 +99,11 @@ export function Sessions() {
   );
   return (
     <>
-      <h1 class="screen-title">{strings.screens.sessions}</h1>
+      <h1 class="screen-title">{say("screens-sessions")}</h1>
       <Problem text={problem.value} />
-      {sessions.value?.size === 0 && <Empty icon="pulse" title={words.empty} detail={words.emptyDetail} />}
+      {sessions.value?.size === 0 && (
+        <Empty icon="pulse" title={say("sessions-empty")} detail={say("sessions-empty-detail")} />
+      )}
       <ul class="cards">
         {shown.map((session) => (
           <SessionCard key={keyOf(session)} session={session} />

@@ -1,7 +1,7 @@
 // The desk's time. Deadlines are its own, and a phone's clock may be wrong.
 
 import { signal } from "@preact/signals";
-import { strings } from "../strings";
+import { locale, say } from "../words";
 
 let skewMs = 0;
 
@@ -18,7 +18,7 @@ export function setClock(deskNow: number) {
   tick();
 }
 
-const relative = new Intl.RelativeTimeFormat(document.documentElement.lang, { style: "narrow" });
+const relative = new Intl.RelativeTimeFormat(locale, { style: "narrow" });
 const UNITS = [
   ["day", 86_400_000],
   ["hour", 3_600_000],
@@ -29,8 +29,8 @@ const UNITS = [
 export function since(time: number): string {
   const elapsed = now.value - time;
   const unit = UNITS.find(([, length]) => elapsed >= length);
-  if (!unit) return strings.underAMinute;
-  return Math.floor(elapsed / unit[1]).toLocaleString(document.documentElement.lang, {
+  if (!unit) return say("under-a-minute");
+  return Math.floor(elapsed / unit[1]).toLocaleString(locale, {
     style: "unit",
     unit: unit[0],
   });
@@ -39,5 +39,5 @@ export function since(time: number): string {
 export function ago(time: number): string {
   const elapsed = now.value - time;
   const unit = UNITS.find(([, length]) => elapsed >= length);
-  return unit ? relative.format(-Math.floor(elapsed / unit[1]), unit[0]) : strings.justNow;
+  return unit ? relative.format(-Math.floor(elapsed / unit[1]), unit[0]) : say("just-now");
 }

@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { api, messageOf } from "../api/client";
 import { mustInstall } from "../notify/install";
-import { strings } from "../strings";
+import { say } from "../words";
 import { keepToken, token } from "./session";
 
 // In both lists the first match wins: most browsers also claim to be the later ones.
@@ -25,9 +25,9 @@ export const heldCode = signal<string | null>(null);
 export function suggestedName(): string {
   const recognise = (names: Record<string, RegExp>) =>
     Object.entries(names).find(([, pattern]) => pattern.test(navigator.userAgent))?.[0];
-  const browser = recognise(BROWSERS) ?? strings.pair.browser;
+  const browser = recognise(BROWSERS) ?? say("pair-browser");
   const system = recognise(SYSTEMS);
-  return system ? strings.pair.browserOn(browser, system) : browser;
+  return system ? say("pair-browser-on", { browser, system }) : browser;
 }
 
 export async function pair(code: string, name: string) {

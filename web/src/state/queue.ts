@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import { ApiError, api } from "../api/client";
 import type { Decision, Edit, Request } from "../api/types";
-import { strings } from "../strings";
+import { say } from "../words";
 import { rememberMessage } from "./messages";
 
 /** How long a settled card keeps its place, so that its fate can be read. */
@@ -133,7 +133,7 @@ export async function decide({ request, edit }: Slot, decision: Omit<Decision, "
   } catch (error) {
     if (error instanceof ApiError && error.status === 409) change(id, { lostTo: error.message });
     else if (error instanceof ApiError && error.status) change(id, { problem: error.message });
-    else change(id, { problem: strings.answer.unconfirmed });
+    else change(id, { problem: say("answer-unconfirmed") });
   }
   change(id, { sending: false });
   const slot = slotOf(id);

@@ -1,5 +1,5 @@
 import { now } from "../state/clock";
-import { strings } from "../strings";
+import { say } from "../words";
 
 const URGENT_SECONDS = 60;
 
@@ -16,7 +16,7 @@ export function Countdown({ from, until }: { from: number; until: number }) {
     <span
       class="countdown"
       role="timer"
-      aria-label={strings.card.timeLeft}
+      aria-label={say("card-time-left")}
       data-urgent={seconds <= URGENT_SECONDS}
     >
       <svg viewBox="0 0 16 16" aria-hidden="true">

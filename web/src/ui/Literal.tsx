@@ -1,4 +1,4 @@
-import { strings } from "../strings";
+import { say } from "../words";
 
 /** Runs of characters that draw nothing, pass for a space or steer the text around them. */
 const UNSEEN = /((?:(?![ \n\t])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])+)/u;
@@ -21,7 +21,7 @@ export function Literal({ text }: { text: string }) {
     index % 2 === 0 ? (
       piece
     ) : (
-      <span class="unseen" title={strings.unseen}>
+      <span class="unseen" title={say("unseen")}>
         {codesOf(piece)}
       </span>
     ),

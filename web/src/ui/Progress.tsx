@@ -1,5 +1,5 @@
 import type { Standing } from "../api/types";
-import { strings } from "../strings";
+import { say } from "../words";
 import { Icon, type IconName } from "./Icon";
 
 export type Tone = "good" | "bad" | "quiet" | "waiting";
@@ -23,10 +23,10 @@ export function ToneMark({ tone, icon = ICONS[tone] }: { tone: Tone; icon?: Icon
 /** The steps that a request has really passed, such as "Approved › Delivered › Ran". */
 export function stepsOf({ state, edited, delivered_at, result }: Standing): string {
   const steps = [
-    edited && strings.edit.done,
-    strings.state[state],
-    delivered_at && strings.delivered,
-    result && strings.result[result],
+    edited && say("edit-done"),
+    say(`state-${state}`),
+    delivered_at && say("delivered"),
+    result && say(`result-${result}`),
   ];
   return steps.filter(Boolean).join(" › ");
 }

@@ -1,8 +1,20 @@
 import { useEffect, useId, useRef } from "preact/hooks";
 import { keysOn, onKey, setKeysOn } from "../state/keys";
-import { strings } from "../strings";
+import { type PlainId, say } from "../words";
 
-const words = strings.shortcuts;
+const KEYS: [string, PlainId][] = [
+  ["J K", "shortcuts-select"],
+  ["A", "answer-approve"],
+  ["A Y", "shortcuts-approve-critical"],
+  ["D", "answer-deny"],
+  ["M", "answer-with-message"],
+  ["E", "edit-start"],
+  ["X", "shortcuts-expand"],
+  ["Esc", "shortcuts-cancel"],
+  ["1 2 3 4", "shortcuts-screen"],
+  ["/", "shortcuts-search"],
+  ["?", "shortcuts-list"],
+];
 
 /** Listens for the shortcuts, and lists them on request. */
 export function Shortcuts() {
@@ -18,23 +30,23 @@ export function Shortcuts() {
         type="button"
         class="help-button"
         data-keys={keysOn.value}
-        aria-label={words.heading}
-        title={words.heading}
+        aria-label={say("shortcuts-heading")}
+        title={say("shortcuts-heading")}
         onClick={() => dialog.current?.showModal()}
       >
         ?
       </button>
       <dialog class="help" ref={dialog} aria-labelledby={heading}>
         <div class="screen-head">
-          <h2 id={heading}>{words.heading}</h2>
+          <h2 id={heading}>{say("shortcuts-heading")}</h2>
           <button type="button" class="text-button" onClick={() => dialog.current?.close()}>
-            {words.close}
+            {say("shortcuts-close")}
           </button>
         </div>
         <dl>
-          {words.keys.map(([keys, meaning]) => (
+          {KEYS.map(([keys, meaning]) => (
             <div>
-              <dt>{meaning}</dt>
+              <dt>{say(meaning)}</dt>
               <dd>
                 {keys.split(" ").map((key) => (
                   <kbd>{key}</kbd>
@@ -43,14 +55,14 @@ export function Shortcuts() {
             </div>
           ))}
         </dl>
-        <p>{words.note}</p>
+        <p>{say("shortcuts-note")}</p>
         <label>
           <input
             type="checkbox"
             checked={keysOn.value}
             onChange={(event) => setKeysOn(event.currentTarget.checked)}
           />
-          {words.on}
+          {say("shortcuts-on")}
         </label>
       </dialog>
     </>

@@ -61,9 +61,9 @@ mod tests {
     }
 
     #[test]
-    fn the_page_names_every_hashed_file() {
-        let page = ASSETS.iter().find(|asset| asset.name == PAGE).unwrap();
-        let page = str::from_utf8(page.plain).unwrap();
+    fn the_page_or_its_script_names_every_hashed_file() {
+        let namers = ASSETS.iter().filter(|asset| asset.name == PAGE || asset.name.starts_with("app-"));
+        let page: String = namers.map(|asset| str::from_utf8(asset.plain).unwrap()).collect();
         for asset in ASSETS.iter().filter(|asset| asset.is_hashed()) {
             assert!(page.contains(&format!("\"/{}\"", asset.name)), "{}", asset.name);
         }
@@ -71,6 +71,9 @@ mod tests {
 
     #[test]
     fn the_app_is_under_100_kib_compressed() {
-        assert!(ASSETS.iter().map(|asset| asset.gzipped.len()).sum::<usize>() < 100 * 1024);
+        let (words, rest): (Vec<_>, Vec<_>) =
+            ASSETS.iter().partition(|asset| asset.name.starts_with("words-"));
+        let longest_language = words.iter().map(|asset| asset.gzipped.len()).max().unwrap();
+        assert!(rest.iter().map(|asset| asset.gzipped.len()).sum::<usize>() + longest_language < 100 * 1024);
     }
 }
