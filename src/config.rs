@@ -35,6 +35,11 @@ pub struct Config {
     #[arg(long, value_name = "URL")]
     pub public_url: Option<String>,
 
+    /// Let an approval that names no scope cover its whole task, also one given at Claude Code's own prompt
+    #[arg(long)]
+    #[serde(default)]
+    pub approval_covers_task: bool,
+
     #[arg(skip)]
     #[serde(default)]
     pub notify: Notify,
@@ -84,6 +89,7 @@ impl Config {
             listen: self.listen.or(saved.listen),
             deadline: self.deadline.or(saved.deadline),
             public_url: self.public_url.or(saved.public_url),
+            approval_covers_task: self.approval_covers_task || saved.approval_covers_task,
             notify: saved.notify,
         })
     }

@@ -91,6 +91,8 @@ impl Instance {
         let settings = Settings {
             paths: paths.clone(),
             deadline,
+            approval_covers_task: config.approval_covers_task,
+            clock: sayso_gate::moment,
             desk_port: Some(listen.port()),
             about: serde_json::to_string(&about)?,
         };

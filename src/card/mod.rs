@@ -49,7 +49,7 @@ pub fn title(card: &Card, deadline: Option<Millis>) -> Line {
 }
 
 /// With what has followed the card so far.
-pub fn of_request(Request { ask, standing, preview, context }: &Request) -> Vec<Line> {
+pub fn of_request(Request { ask, standing, preview, context, .. }: &Request) -> Vec<Line> {
     let edited = standing.edited.iter().flat_map(|command| {
         [Line::new(BOLD, "Approved in its place:")].into_iter().chain(quoted(PLAIN, "", command))
     });

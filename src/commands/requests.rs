@@ -42,8 +42,10 @@ pub fn decide(
     let client = Client::connect(paths)?;
     // A request never changes, so its id stands for the digest that `pending` showed.
     let Request { ask: Ask { id, digest, .. }, .. } = client.get(&format!("requests/{}", decide.id))?;
-    let mut request: Request =
-        client.post(&format!("requests/{id}/decision"), &NewDecision { digest, answer, message, answers })?;
+    let mut request: Request = client.post(
+        &format!("requests/{id}/decision"),
+        &NewDecision { digest, answer, message, answers, reach: Default::default() },
+    )?;
     let start = Instant::now();
     while request.standing.delivered_at.is_none()
         && request.standing.result.is_none()

@@ -36,6 +36,8 @@ pub struct Event {
     pub start_folder: PathBuf,
     /// Where the agent keeps its settings, if not in the usual place.
     pub settings_folder: Option<PathBuf>,
+    /// Prompts that the agent has scheduled for itself. When one comes, nothing else tells it from the user's.
+    pub scheduled: Vec<String>,
     pub happening: Happening,
 }
 
@@ -71,8 +73,20 @@ pub struct Proposal {
     /// [`Response::Prompt`] is sure to bring the call back at [`Stage::Permission`], with a person
     /// at the terminal.
     pub attended: bool,
-    /// The agent has a guard of its own in force, which [`Response::Allow`] would switch off.
-    pub guarded: bool,
+    pub guard: Guard,
+}
+
+/// What decides a call that Sayso answers with [`Response::Defer`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Guard {
+    /// Nothing may, so Sayso never steps aside.
+    None,
+    /// The agent's own rules and prompts, which Sayso replaces.
+    Prompt,
+    /// An automatic review, which [`Response::Allow`] would switch off. Only a person's word does that.
+    Review,
+    /// A mode in which the agent is to change nothing. Only the approval of that very call lifts it.
+    Plan,
 }
 
 /// The two events at which an agent waits for its hook's answer.

@@ -5,7 +5,8 @@ mod event;
 pub mod install;
 
 pub use event::{
-    Amendment, Event, Finish, Happening, Hook, Output, Proposal, Response, Stage, Turn, UnreadablePayload,
+    Amendment, Event, Finish, Guard, Happening, Hook, Output, Proposal, Response, Stage, Turn,
+    UnreadablePayload,
 };
 
 /// Every agent that Sayso can gate.
@@ -35,6 +36,17 @@ pub trait Agent: Sync {
 
     /// What the agent last said in this turn, from the end of its transcript.
     fn last_said(&self, transcript_tail: &str) -> Option<String>;
+
+    /// The calls that follow `proposal` in the same reply, each just as its own event will give it.
+    fn later_calls(&self, _proposal: &Proposal, _transcript_tail: &str) -> Vec<sayso_engine::Call> {
+        Vec::new()
+    }
+
+    /// What the hook prints to keep a prompt from the model and show the user `message` instead.
+    fn swallow(&self, message: &str) -> Output {
+        let answer = serde_json::json!({"decision": "block", "reason": message});
+        Output { stdout: answer.to_string(), ..Output::silent() }
+    }
 
     /// `None` for an agent that has nothing to install.
     fn installer(&self) -> Option<&dyn install::Installer> {

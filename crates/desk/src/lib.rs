@@ -1,8 +1,9 @@
 //! The desk is where people are. It owns requests, decisions, devices and the record, and never
 //! touches the agent's disk.
 
+mod choices;
 mod devices;
-mod edits;
+mod errands;
 mod error;
 pub mod http;
 mod link;
@@ -21,11 +22,12 @@ pub use error::Error;
 use sayso_engine::Mode;
 use sayso_protocol::clock;
 use sayso_protocol::link::{Down, PolicyState};
+use sayso_protocol::trust::Controls;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::{broadcast, watch};
 
 use crate::devices::Attempts;
-use crate::edits::Edits;
+use crate::errands::Errands;
 use crate::link::CatchUp;
 use crate::requests::Pending;
 use crate::sessions::Sessions;
@@ -39,7 +41,7 @@ const NEWS_BYTES: usize = 32 << 20;
 pub struct Desk {
     store: Store,
     pending: Pending,
-    edits: Edits,
+    errands: Errands,
     sessions: Sessions,
     board: notify::Board,
     pairing_attempts: Attempts,
@@ -70,11 +72,15 @@ impl Desk {
         Ok(Arc::new(Self {
             store,
             pending: Pending::default(),
-            edits: Edits::default(),
+            errands: Errands::default(),
             sessions: Sessions::default(),
             board: notify::Board::default(),
             pairing_attempts: Attempts::default(),
-            policy: watch::Sender::new(PolicyState { mode: Mode::Strict, problems: Vec::new() }),
+            policy: watch::Sender::new(PolicyState {
+                mode: Mode::Strict,
+                problems: Vec::new(),
+                controls: Controls::default(),
+            }),
             news: broadcast::Sender::new(NEWS_BACKLOG),
             catch_up: CatchUp::default(),
             down,

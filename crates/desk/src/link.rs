@@ -54,8 +54,13 @@ impl Desk {
                 self.add_preview(id, preview).await;
                 Ok(())
             }
-            Up::Edited { number, edit } => {
-                self.edits.answer(number, edit);
+            Up::Siblings { id, siblings } => {
+                self.add_siblings(id, siblings).await;
+                Ok(())
+            }
+            Up::Covered { by, ids } => self.approve_covered(&by, &ids).await,
+            Up::Done { number, done } => {
+                self.errands.answer(number, done);
                 Ok(())
             }
             Up::Sessions { sessions } => {

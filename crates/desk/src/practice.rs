@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use sayso_engine::trust::Offers;
 use sayso_engine::{Action, Risk};
 use sayso_protocol::link::{Ask, Card, Cause, Withdrawal};
 use sayso_protocol::{clock, ids};
@@ -34,8 +35,15 @@ impl Desk {
 
 fn card() -> Card {
     let why = "This is practice. No agent asked, and nothing runs whatever you answer.".into();
-    let cause =
-        Cause { reason: REASON.into(), risk: Risk::Sensitive, why, target: None, span: None, rule: None };
+    let cause = Cause {
+        reason: REASON.into(),
+        risk: Risk::Sensitive,
+        why,
+        target: None,
+        span: None,
+        rule: None,
+        by: None,
+    };
     Card {
         agent: "Practice".into(),
         session: REASON.into(),
@@ -49,6 +57,7 @@ fn card() -> Card {
         highlights: Vec::new(),
         question: None,
         at_terminal: false,
+        offers: Offers::default(),
     }
 }
 

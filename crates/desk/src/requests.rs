@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use sayso_engine::Question;
 use sayso_engine::mask::{mask, mask_json};
+use sayso_engine::trust::Scope;
 use sayso_protocol::clock;
-use sayso_protocol::link::{Answer, Ask, Decision, Down, MAX_EDITS, Withdrawal};
+use sayso_protocol::errand::Errand;
+use sayso_protocol::link::{Answer, Ask, Decision, Down, Edit, Reach, Withdrawal};
 use sayso_protocol::preview::Preview;
 use sayso_protocol::session::Context;
 
+use crate::choices::{Chosen, Live};
 use crate::store::Settlement;
 use crate::views::{Device, LiveEvent, NewDecision, Request, Standing, State};
 use crate::{Desk, Error, lock};
@@ -25,54 +27,20 @@ pub struct Pending {
     announcing: tokio::sync::Mutex<()>,
 }
 
-pub struct Live {
-    pub request: Request,
-    /// The digest and the command of each edit that the gate has judged.
-    edits: Vec<(String, String)>,
-}
-
-impl Live {
-    pub fn add_edit(&mut self, digest: &str, command: String) {
-        self.edits.retain(|(known, _)| known != digest);
-        if self.edits.len() >= MAX_EDITS {
-            self.edits.remove(0);
-        }
-        self.edits.push((digest.to_owned(), command));
-    }
-
-    /// Checks that `decision` fits this request. Returns the edited command that it approves, if any.
-    fn check(&self, decision: &NewDecision) -> Result<Option<String>, Error> {
-        let Ask { digest, card, .. } = &self.request.ask;
-        let approves = decision.answer == Answer::Approve;
-        let wanted = match &card.question {
-            Some(Question::Choices { choices }) if approves => choices.len(),
-            _ => 0,
-        };
-        if decision.answers.len() != wanted || decision.answers.iter().any(|answer| answer.trim().is_empty())
-        {
-            return Err(Error::Invalid(match wanted {
-                0 => "Answers go only with the approval of a question.".into(),
-                _ => format!("This is a question. Give one answer for each of its {wanted} part(s)."),
-            }));
-        }
-        if decision.digest == *digest {
-            return Ok(None);
-        }
-        let (_, command) =
-            self.edits.iter().find(|(digest, _)| *digest == decision.digest).ok_or(Error::WrongDigest)?;
-        Ok(approves.then(|| command.clone()))
-    }
-}
-
 impl Desk {
     pub(crate) async fn ask(&self, ask: Ask) -> Result<(), Error> {
         let mut card = serde_json::to_value(ask.card.masked_by_context())?;
         mask_json(&mut card);
         self.store.insert_request(&ask, &card.to_string()).await?;
-        let request = Request { ask, standing: Standing::pending(), context: None, preview: None };
+        let request = Request {
+            ask,
+            standing: Standing::pending(),
+            context: None,
+            preview: None,
+            siblings: Vec::new(),
+        };
         let _in_order = self.pending.announcing.lock().await;
-        lock(&self.pending.live)
-            .insert(request.ask.id.clone(), Live { request: request.clone(), edits: Vec::new() });
+        lock(&self.pending.live).insert(request.ask.id.clone(), Live::new(request.clone()));
         self.publish(&LiveEvent::Request { request: Box::new(request) });
         Ok(())
     }
@@ -88,6 +56,13 @@ impl Desk {
         let _in_order = self.pending.announcing.lock().await;
         if self.with_live(&id, |live| live.request.preview = Some(preview.clone())).is_some() {
             self.publish(&LiveEvent::Preview { id, preview });
+        }
+    }
+
+    pub(crate) async fn add_siblings(&self, id: String, siblings: Vec<Edit>) {
+        let _in_order = self.pending.announcing.lock().await;
+        if self.with_live(&id, |live| live.request.siblings = siblings.clone()).is_some() {
+            self.publish(&LiveEvent::Siblings { id, siblings });
         }
     }
 
@@ -116,14 +91,22 @@ impl Desk {
         decision: NewDecision,
         device: &Device,
     ) -> Result<Request, Error> {
-        let (deadline, edited) =
+        self.decide_as(id, decision, &device.id).await
+    }
+
+    async fn decide_as(&self, id: &str, decision: NewDecision, device: &str) -> Result<Request, Error> {
+        let (deadline, chosen) =
             self.while_pending(id, |live| (live.request.ask.deadline, live.check(&decision))).await?;
-        let NewDecision { digest, answer, message, answers } = decision;
-        let (edited, message) = (edited?, checked_message(answer, message)?);
+        let NewDecision { digest, answer, message, answers, reach } = decision;
+        let (Chosen { edited, scope }, message) = (chosen?, checked_message(answer, message)?);
         let at = clock::now();
         if at >= deadline {
             self.withdraw(&[(id.to_owned(), Withdrawal::Expired)]).await?;
             return Err(self.too_late(id).await);
+        }
+        if matches!(scope, Scope::Project | Scope::Everywhere) {
+            // First, so that a policy that cannot be changed is an error and not a silent "once".
+            self.errand::<()>(Errand::Always { id: id.to_owned(), digest: digest.clone(), scope }).await?;
         }
         let state = match answer {
             Answer::Approve => State::Approved,
@@ -135,17 +118,47 @@ impl Desk {
         let settlement = Settlement {
             state,
             at,
-            device: Some(&device.id),
+            device: Some(device),
             message: said.as_deref(),
             edited: edited.as_deref(),
+            scope: Some(scope).filter(|scope| *scope != Scope::Once),
         };
         // On disk before the agent wakes: a crash must not leave an action with no decision behind it.
         if !self.store.settle(id, &settlement).await? {
             return Err(self.too_late(id).await);
         }
         lock(&self.pending.live).remove(id);
-        self.down.send(Down::Decision(Decision { id: id.to_owned(), digest, answer, message, answers })).ok();
+        self.down
+            .send(Down::Decision(Decision { id: id.to_owned(), digest, answer, message, answers, reach }))
+            .ok();
         self.announce(id).await
+    }
+
+    /// Approves what was already waiting when a grant was given, in the name of the device that gave it.
+    pub(crate) async fn approve_covered(&self, by: &str, ids: &[String]) -> Result<(), Error> {
+        let (Some(device), granting) =
+            (self.store.granting_device(by).await?, self.stored(by).await?.ask.card)
+        else {
+            return Ok(());
+        };
+        for id in ids {
+            let Some(Ask { digest, card, .. }) = self.with_live(id, |live| live.request.ask.clone()) else {
+                continue;
+            };
+            if (&card.agent, &card.session) == (&granting.agent, &granting.session) {
+                let reach = Reach { scope: Some(Scope::Once), ..Reach::default() };
+                let decision = NewDecision {
+                    digest,
+                    answer: Answer::Approve,
+                    message: None,
+                    answers: Vec::new(),
+                    reach,
+                };
+                // Another answer may have come first.
+                self.decide_as(id, decision, &device).await.ok();
+            }
+        }
+        Ok(())
     }
 
     /// Oldest first.

@@ -14,6 +14,7 @@ impl Standing {
             device: None,
             message: None,
             edited: None,
+            scope: None,
             delivered_at: None,
             result: None,
             summary,

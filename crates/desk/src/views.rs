@@ -1,8 +1,9 @@
 //! What the HTTP API takes and gives. Times are milliseconds since 1970.
 
-use sayso_engine::{Outcome, Risk};
+use sayso_engine::trust::Scope;
+use sayso_engine::{Decider, Outcome, Risk};
 use sayso_protocol::journal::CallResult;
-use sayso_protocol::link::{Answer, Ask, PolicyState};
+use sayso_protocol::link::{Answer, Ask, Edit, PolicyState, Reach};
 use sayso_protocol::preview::Preview;
 use sayso_protocol::session::{Context, Session};
 use serde::{Deserialize, Serialize};
@@ -37,6 +38,9 @@ pub struct Standing {
     /// The command that was approved in place of the card's.
     #[schema(required)]
     pub edited: Option<String>,
+    /// How far an approval reached, if beyond its own call.
+    #[schema(required)]
+    pub scope: Option<Scope>,
     /// When the hook confirmed that it has the answer.
     #[schema(required)]
     pub delivered_at: Option<i64>,
@@ -52,11 +56,13 @@ pub struct Request {
     #[serde(flatten)]
     pub ask: Ask,
     pub standing: Standing,
-    /// Follows the card by a moment, as does `preview`. Both are kept only while it is pending.
+    /// Follows the card by a moment, as do `preview` and `siblings`. They are kept only while it is pending.
     #[schema(required)]
     pub context: Option<Context>,
     #[schema(required)]
     pub preview: Option<Preview>,
+    /// The later calls of the same reply that would ask too, in order.
+    pub siblings: Vec<Edit>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -70,6 +76,8 @@ pub struct NewDecision {
     /// With the approval of a question: one answer for each of its choices.
     #[serde(default)]
     pub answers: Vec<String>,
+    #[serde(default)]
+    pub reach: Reach,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -112,6 +120,12 @@ pub struct RecordEntry {
     /// The rule that decided, if one did.
     #[schema(required)]
     pub rule: Option<String>,
+    /// The reason code behind `why`.
+    #[schema(required)]
+    pub reason: Option<String>,
+    /// What decided: the mode, a rule, a grant and so on.
+    #[schema(required)]
+    pub by: Option<Decider>,
     /// Absent when no request was made.
     #[schema(required)]
     pub standing: Option<Standing>,
@@ -191,6 +205,10 @@ pub enum LiveEvent {
     Preview {
         id: String,
         preview: Preview,
+    },
+    Siblings {
+        id: String,
+        siblings: Vec<Edit>,
     },
     /// The sessions that have changed.
     Sessions {

@@ -7,10 +7,12 @@ mod effect;
 mod facts;
 mod highlight;
 pub mod languages;
+pub mod learning;
 pub mod mask;
 pub mod policy;
 mod question;
 mod reason;
+pub mod trust;
 mod verdict;
 mod wildcard;
 
@@ -26,4 +28,4 @@ pub use highlight::{Highlight, Syntax, highlight};
 pub use policy::judge;
 pub use question::{Choice, ChoiceOption, Question};
 pub use reason::{EffectKind, Reason};
-pub use verdict::{Decider, Judged, Mode, Outcome, Verdict};
+pub use verdict::{Decider, Judged, Mode, Outcome, Override, Verdict};

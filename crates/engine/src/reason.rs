@@ -1,11 +1,12 @@
 //! The reason codes. Each fixes an effect's kind and risk, so one table holds the default policy.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::Risk;
 
 /// The broad kinds of effect that rules can name.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum EffectKind {
     Read,

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Effect, Risk};
+use crate::trust::Scope;
+use crate::{Effect, Part, Risk};
 
 /// Ordered so that the strictest outcome is the greatest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
@@ -25,7 +26,7 @@ impl Outcome {
 }
 
 /// The highest risk that passes unasked. Ordered from tightest to loosest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     Strict,
@@ -45,8 +46,17 @@ impl Mode {
     }
 }
 
+/// How a session's mode departs from the policy's.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Override {
+    /// Stands in place of the policy's mode. A server's or a project's tighter one still holds.
+    pub mode: Option<Mode>,
+    /// Can only tighten.
+    pub limit: Option<Mode>,
+}
+
 /// What settled one effect.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Decider {
     Mode {
@@ -59,6 +69,18 @@ pub enum Decider {
     },
     /// A promise of Sayso's own, which no policy can lift.
     Sayso,
+    Grant {
+        id: String,
+        scope: Scope,
+    },
+    /// It reaches what a person denied earlier in the task, in the request of this id.
+    Denied {
+        request: String,
+    },
+    /// It would have asked, and the user is away.
+    Away,
+    /// Sayso is paused, and left it to the agent's own prompts.
+    Paused,
 }
 
 /// An effect with its outcome.
@@ -77,20 +99,42 @@ pub struct Verdict {
     pub outcome: Outcome,
     pub risk: Risk,
     pub effects: Vec<Judged>,
+    #[serde(skip)]
+    pub parts: Vec<Part>,
 }
 
 impl Verdict {
     /// With no effects nothing is known, so that asks.
-    pub fn of(effects: Vec<Judged>) -> Self {
+    pub fn of(effects: Vec<Judged>, parts: Vec<Part>) -> Self {
         Self {
             outcome: effects.iter().map(|judged| judged.outcome).max().unwrap_or(Outcome::Ask),
             risk: effects.iter().map(|judged| judged.effect.risk()).max().unwrap_or(Risk::Critical),
             effects,
+            parts,
         }
     }
 
+    pub fn part_of(&self, effect: &Effect) -> Option<&Part> {
+        self.parts.get(effect.part?)
+    }
+
+    /// With another outcome and decider for each effect that `revise` gives one for.
+    pub fn revised(mut self, revise: impl Fn(&Judged, Option<&Part>) -> Option<(Outcome, Decider)>) -> Self {
+        for judged in &mut self.effects {
+            if let Some(revision) = revise(judged, judged.effect.part.and_then(|part| self.parts.get(part))) {
+                (judged.outcome, judged.by) = revision;
+            }
+        }
+        Self::of(self.effects, self.parts)
+    }
+
     /// The effect that best explains the outcome: the first of the strictest and riskiest.
+    /// One that a person's grant or denial settled comes before the rest, so that the record names it.
     pub fn cause(&self) -> Option<&Judged> {
-        self.effects.iter().rev().max_by_key(|judged| (judged.outcome, judged.effect.risk()))
+        let by_person = |by: &Decider| matches!(by, Decider::Grant { .. } | Decider::Denied { .. });
+        self.effects
+            .iter()
+            .rev()
+            .max_by_key(|judged| (judged.outcome, by_person(&judged.by), judged.effect.risk()))
     }
 }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use sayso_agents::Stage;
 use sayso_engine::mask::{mask, mask_excerpts};
+use sayso_engine::trust::Offers;
 use sayso_engine::{Action, Outcome, highlight};
 use sayso_protocol::journal::JudgedCall;
 use sayso_protocol::link::{Card, Cause};
@@ -17,7 +18,7 @@ const MAX_CAUSES: usize = 200;
 /// The bytes of any one field that the journal keeps.
 const MAX_FIELD: usize = 16 << 10;
 
-pub fn for_person(case: &Case) -> Card {
+pub fn for_person(case: &Case, offers: Offers) -> Card {
     let call = &case.proposal.call;
     let mut seen = HashSet::new();
     let mut asking: Vec<_> = (case.verdict.effects.iter())
@@ -46,6 +47,7 @@ pub fn for_person(case: &Case) -> Card {
         question: case.proposal.question.clone(),
         // The prompt of a subagent in the background does not show while its hook waits.
         at_terminal: case.proposal.stage == Stage::Permission && case.source.turn.subagent.is_none(),
+        offers,
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sayso_agents::{Agent, Hook, Proposal, Turn};
-use sayso_engine::{Surroundings, Verdict};
+use sayso_engine::{Call, Surroundings, Verdict};
 
 use crate::sessions::SessionKey;
 
@@ -15,12 +15,25 @@ pub struct Case {
     pub verdict: Verdict,
 }
 
+impl Case {
+    /// Another call from the same place, yet to be judged.
+    pub fn with_call(&self, call: Call) -> Self {
+        let Proposal { stage, attended, guard, .. } = self.proposal;
+        let proposal =
+            Proposal { call, agent_id: None, question: None, transcript: None, stage, attended, guard };
+        let verdict = Verdict::of(Vec::new(), Vec::new());
+        Self { id: self.id.clone(), source: self.source.clone(), proposal, verdict }
+    }
+}
+
 /// Where an event comes from.
 #[derive(Clone)]
 pub struct Source {
     pub agent: &'static dyn Agent,
     pub session: SessionKey,
     pub turn: Turn,
+    /// The gate's own count of the session's tasks.
+    pub task: u64,
     pub surroundings: Arc<Surroundings>,
     pub pane: Option<Pane>,
 }

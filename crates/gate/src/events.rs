@@ -13,7 +13,7 @@ use sayso_protocol::socket::{self, Envelope};
 use crate::case::{Pane, Source};
 use crate::holds::Held;
 use crate::sessions::{Progress, SessionKey, fingerprint};
-use crate::{Gate, card, lock, proposals, surroundings};
+use crate::{Gate, lock, prompts, proposals, surroundings};
 
 pub enum Handled {
     Now(Output),
@@ -30,13 +30,19 @@ pub fn handle(gate: &Gate, envelope: &Envelope) -> Result<Handled, String> {
     let event = agent.read(envelope.payload, &hook).map_err(|error| error.to_string())?;
     let session = (agent.name(), event.session.clone());
     let surroundings = pin(gate, &session, &event, &hook);
-    let source = Source { agent, session, turn: event.turn, surroundings, pane: Pane::of(&hook) };
+    let task = count_task(gate, &session, &event);
+    let source = Source { agent, session, turn: event.turn, task, surroundings, pane: Pane::of(&hook) };
     match event.happening {
         Happening::Proposed(proposal) => proposals::handle(gate, source, *proposal, envelope.payload.len()),
         Happening::Finished(calls) => finish(gate, &source, &calls).map(Handled::Now),
         happening => {
-            follow(gate, &source, happening);
-            Ok(Handled::Now(Output::silent()))
+            follow(gate, &source, &happening);
+            let output = match happening {
+                Happening::Prompted(Some(text)) => prompts::hear(gate, &source, &text),
+                _ => Output::silent(),
+            };
+            gate.journal.grown.notify_one();
+            Ok(Handled::Now(output))
         }
     }
     .map_err(|error| error.to_string())
@@ -54,12 +60,31 @@ fn pin(gate: &Gate, session: &SessionKey, event: &Event, hook: &Hook) -> Arc<Sur
     lock(&gate.sessions).begin(session, found)
 }
 
+/// The task that the event belongs to. A task ends with the agent's turn or with any prompt.
+fn count_task(gate: &Gate, session: &SessionKey, Event { turn, happening, scheduled, .. }: &Event) -> u64 {
+    let mut sessions = lock(&gate.sessions);
+    sessions.schedule(session, scheduled);
+    let is_idle = sessions.story(session).is_some_and(|story| story.activity == Activity::Finished);
+    let Some(trusted) = sessions.trusted(session) else { return 0 };
+    match happening {
+        // A late report of a call may name a task that is over.
+        Happening::Finished(_) => {}
+        Happening::Proposed(_) => trusted.follow(turn),
+        // A subagent that works on in the background is all that is left of its task.
+        Happening::TurnOver if turn.subagent.is_some() && !is_idle => {}
+        Happening::SessionOver => {
+            trusted.end_task();
+            trusted.revoke(None);
+        }
+        Happening::Prompted(_) | Happening::TurnOver => trusted.end_task(),
+        // Also sent in the middle of a task, when the agent has shortened its context.
+        Happening::SessionStarted => {}
+    }
+    trusted.task()
+}
+
 /// Follows the turns of a session, and withdraws the requests of those that are over.
-fn follow(gate: &Gate, Source { session, turn, .. }: &Source, happening: Happening) {
-    let prompt = match &happening {
-        Happening::Prompted(Some(text)) => Some(card::masked(text)),
-        _ => None,
-    };
+fn follow(gate: &Gate, Source { session, turn, .. }: &Source, happening: &Happening) {
     let mut sessions = lock(&gate.sessions);
     let (activity, over) = match happening {
         // Subagents in the background outlive the turn that started them.
@@ -76,11 +101,9 @@ fn follow(gate: &Gate, Source { session, turn, .. }: &Source, happening: Happeni
     };
     if let Some(story) = sessions.story(session) {
         story.activity = activity.unwrap_or(story.activity);
-        story.prompt = prompt.or(story.prompt.take());
     }
     drop(sessions);
     over.iter().for_each(|call| gate.holds.withdraw(&call.id, Withdrawal::NobodyWaits));
-    gate.journal.grown.notify_one();
 }
 
 fn finish(
@@ -95,6 +118,9 @@ fn finish(
         for call in calls {
             // The agent went on without our answer, so its own prompt was answered.
             gate.holds.withdraw(&call.id, Withdrawal::AnsweredAtTerminal);
+            if let Some(sequel) = call.at_terminal {
+                gate.answered_at_terminal(session, *sequel, finish.succeeded.is_some());
+            }
             let Some(succeeded) = finish.succeeded else { continue };
             let result = if succeeded { CallResult::Ran } else { CallResult::Failed };
             gate.journal.note(
@@ -104,7 +130,7 @@ fn finish(
             );
             // The terminal may have run the call as it was first proposed.
             if let Some(note) = call.note.filter(|_| call.fingerprint == fingerprint) {
-                output = agent.add_to_result(succeeded, &note);
+                output = agent.add_to_result(succeeded, &gate.tell(session, &note));
             }
         }
     }

@@ -5,21 +5,19 @@ use std::io;
 use std::os::unix::net;
 use std::sync::Arc;
 
-use sayso_agents::{Amendment, Response, Stage};
 use sayso_protocol::clock::{self, Millis};
 use sayso_protocol::journal::Fact;
-use sayso_protocol::link::{Answer, Ask, Card, Decision, Up, Withdrawal};
+use sayso_protocol::link::{Ask, Card, Up, Withdrawal};
 use sayso_protocol::socket::{DELIVERED, HEARTBEAT, Reply};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::UnixStream;
 use tokio::task::{block_in_place, spawn_blocking};
 use tokio::time::{sleep, timeout};
 
-use crate::case::Case;
+use crate::answers::{Answered, answer, close};
 use crate::holds::{Ending, Held};
 use crate::release::Shown;
-use crate::sessions::{Progress, fingerprint};
-use crate::{Gate, context, lock, messages, server};
+use crate::{Gate, context, server};
 
 /// Makes the request, waits until it is over, and answers the hook.
 pub async fn wait(
@@ -46,31 +44,11 @@ pub async fn wait(
             ending.await
         }
     };
-    let (response, carries_answer) = match ended.unwrap_or(Ending::Withdrawn(Withdrawal::NobodyWaits)) {
-        Ending::Withdrawn(why) => {
-            gate.up.send(Up::Withdraw { id: case.id.clone(), why }).ok();
-            (unanswered(case, messages::withdrawn(why)), false)
-        }
-        Ending::Refused(why) => (unanswered(case, messages::not_asked(&why)), false),
-        Ending::Decided(Decision { answer: Answer::Deny, message, .. }, _) => {
-            (Response::Deny(messages::denied(message.as_deref())), true)
-        }
-        Ending::Decided(Decision { answer: Answer::Approve, answers, .. }, named) => {
-            match block_in_place(|| {
-                approve(gate, named.as_deref().ok_or_else(messages::changed)?, answers, deadline)
-            }) {
-                Ok(response) => (response, true),
-                Err(why) => {
-                    gate.journal.note(&case.id, Fact::HeldBack, true);
-                    (Response::Deny(why), false)
-                }
-            }
-        }
-    };
-    close(gate, case, |progress| matches!(progress, Progress::Held));
+    let ending = ended.unwrap_or(Ending::Withdrawn(Withdrawal::NobodyWaits));
+    let Answered { response, is_persons } = block_in_place(|| answer(gate, &proposed, ending, deadline));
     let sent =
         hook.write_all(&server::answer(case.source.agent.respond(case.proposal.stage, &response))).await;
-    if carries_answer {
+    if is_persons {
         let confirmation = timeout(HEARTBEAT * 10, hook.read_u8()).await;
         if sent.is_ok() && matches!(confirmation, Ok(Ok(DELIVERED))) {
             gate.journal.note(&case.id, Fact::Delivered, true);
@@ -118,41 +96,4 @@ async fn keep_waiting(hook: &mut UnixStream, deadline: Millis) -> Withdrawal {
         }
     }
     Withdrawal::Expired
-}
-
-/// A question stays at the terminal, where the user may still be reading it. Anything else is denied.
-fn unanswered(case: &Case, why: String) -> Response {
-    if case.proposal.question.is_some() { Response::Defer } else { Response::Deny(why) }
-}
-
-/// The error is for the model.
-fn approve(gate: &Gate, shown: &Shown, answers: Vec<String>, deadline: Millis) -> Result<Response, String> {
-    let approval = shown.release(gate, deadline)?;
-    let Case { id, source, proposal, .. } = &*shown.case;
-    let fingerprint =
-        fingerprint(&proposal.call.tool, &proposal.call.input).map_err(|error| error.to_string())?;
-    // Before the answer leaves, because the call's second event follows at once.
-    let mut sessions = lock(&gate.sessions);
-    if let Some(call) = sessions.call(&source.session, id) {
-        call.fingerprint = fingerprint;
-        call.note = shown.is_edited.then(|| messages::edited(proposal.call.subject()));
-        if proposal.stage == Stage::Gate {
-            call.progress = Progress::Approved(approval);
-        }
-    }
-    if proposal.question.is_some() {
-        return Ok(Response::AllowAs(source.agent.amended(proposal, Amendment::Answers(answers))));
-    }
-    if let Some(story) = sessions.story(&source.session) {
-        story.approved += 1;
-    }
-    Ok(if shown.is_edited { Response::AllowAs(proposal.call.input.clone()) } else { Response::Allow })
-}
-
-fn close(gate: &Gate, case: &Case, applies: impl Fn(&Progress) -> bool) {
-    if let Some(call) =
-        lock(&gate.sessions).call(&case.source.session, &case.id).filter(|call| applies(&call.progress))
-    {
-        call.progress = Progress::Closed;
-    }
 }

@@ -4,21 +4,23 @@ use std::collections::HashMap;
 use std::io;
 use std::sync::{Arc, Mutex};
 
+use sayso_engine::trust::Offers;
 use sayso_protocol::link::{Card, Decision, Edit, MAX_EDITS, Withdrawal};
 use tokio::sync::oneshot;
 
 use crate::case::Case;
 use crate::release::Shown;
+use crate::sessions::SessionKey;
 use crate::{Gate, lock};
 
+const GONE: &str = "The call no longer waits.";
 const MAX_HELD: usize = 2000;
 /// Of all their payloads together. The gate and the desk each keep a few copies.
 const MAX_HELD_BYTES: usize = 128 << 20;
 
 /// What ends a wait.
 pub enum Ending {
-    /// With the form of the call whose digest the decision names, if there is one.
-    Decided(Decision, Option<Arc<Shown>>),
+    Decided(Decision, Forms),
     Withdrawn(Withdrawal),
     /// The desk could not take the request.
     Refused(String),
@@ -31,9 +33,21 @@ pub struct Held {
     pub ending: oneshot::Receiver<Ending>,
 }
 
-struct Hold {
+/// All that a decision can name.
+pub struct Forms {
     /// As proposed, then each edit.
-    forms: Vec<Arc<Shown>>,
+    own: Vec<Arc<Shown>>,
+    pub siblings: Vec<Arc<Shown>>,
+}
+
+impl Forms {
+    pub fn named(&self, digest: &str) -> Option<&Arc<Shown>> {
+        self.own.iter().find(|form| form.digest == digest)
+    }
+}
+
+struct Hold {
+    forms: Forms,
     waiter: oneshot::Sender<Ending>,
     payload_bytes: usize,
 }
@@ -43,15 +57,19 @@ pub struct Holds(Mutex<HashMap<String, Hold>>);
 
 impl Holds {
     /// `None` when too many calls wait already.
-    pub fn enter(&self, case: Case, payload_bytes: usize) -> io::Result<Option<Held>> {
-        let (proposed, card) = Shown::new(case, false)?;
+    pub fn enter(&self, case: Case, offers: Offers, payload_bytes: usize) -> io::Result<Option<Held>> {
+        let (proposed, card) = Shown::new(case, offers, false)?;
         let proposed = Arc::new(proposed);
         let mut waiting = lock(&self.0);
         Ok(has_room(waiting.values().map(|hold| hold.payload_bytes), payload_bytes).then(|| {
             let (waiter, ending) = oneshot::channel();
             waiting.insert(
                 proposed.case.id.clone(),
-                Hold { forms: vec![proposed.clone()], waiter, payload_bytes },
+                Hold {
+                    forms: Forms { own: vec![proposed.clone()], siblings: Vec::new() },
+                    waiter,
+                    payload_bytes,
+                },
             );
             Held { proposed, card: Box::new(card), ending }
         }))
@@ -60,8 +78,7 @@ impl Holds {
     /// Whether the call was still waiting.
     pub fn decide(&self, decision: Decision) -> bool {
         let Some(Hold { forms, waiter, .. }) = lock(&self.0).remove(&decision.id) else { return false };
-        let named = forms.into_iter().find(|form| form.digest == decision.digest);
-        waiter.send(Ending::Decided(decision, named)).is_ok()
+        waiter.send(Ending::Decided(decision, forms)).is_ok()
     }
 
     pub fn withdraw(&self, id: &str, why: Withdrawal) {
@@ -74,13 +91,36 @@ impl Holds {
         }
     }
 
+    /// The form of a waiting call that `digest` names, or else the one proposed. The error is for the person.
+    pub fn form(&self, id: &str, digest: Option<&str>) -> Result<Arc<Shown>, String> {
+        let waiting = lock(&self.0);
+        let Hold { forms, .. } = waiting.get(id).ok_or(GONE)?;
+        Ok(digest.map_or(forms.own.first(), |digest| forms.named(digest)).ok_or(GONE)?.clone())
+    }
+
+    /// The session's waiting calls, as proposed.
+    pub fn of_session(&self, session: &SessionKey) -> Vec<Arc<Shown>> {
+        let waiting = lock(&self.0);
+        let proposed = waiting.values().filter_map(|hold| hold.forms.own.first());
+        proposed.filter(|shown| shown.case.source.session == *session).cloned().collect()
+    }
+
+    /// Says whether they differ from those that the call had.
+    pub fn set_siblings(&self, id: &str, siblings: Vec<Arc<Shown>>) -> bool {
+        let mut waiting = lock(&self.0);
+        let Some(Hold { forms, .. }) = waiting.get_mut(id) else { return false };
+        let differ = !siblings.iter().map(|new| &new.digest).eq(forms.siblings.iter().map(|old| &old.digest));
+        if differ {
+            forms.siblings = siblings;
+        }
+        differ
+    }
+
     /// Judges a person's edit of a waiting command, and keeps it for a decision to name. Blocks.
     pub fn edit(&self, gate: &Gate, id: &str, command: String) -> Result<Edit, String> {
-        let gone = "The call no longer waits.";
-        let proposed = lock(&self.0).get(id).and_then(|hold| hold.forms.first().cloned()).ok_or(gone)?;
-        let (edited, edit) = proposed.edited(gate, command)?;
+        let (edited, edit) = self.form(id, None)?.edited(gate, command)?;
         let mut waiting = lock(&self.0);
-        let Hold { forms, .. } = waiting.get_mut(id).ok_or(gone)?;
+        let forms = &mut waiting.get_mut(id).ok_or(GONE)?.forms.own;
         forms.retain(|form| !form.is_edited || form.digest != edited.digest);
         if forms.len() > MAX_EDITS {
             forms.remove(1);

@@ -1,10 +1,12 @@
 //! The gate runs where the agent runs: it judges calls, holds those that ask, and journals every verdict.
 //! Its socket can ask, wait and withdraw. It cannot decide.
 
+mod answers;
 mod card;
 mod case;
 mod context;
 pub mod disk;
+mod errands;
 mod events;
 pub mod files;
 mod holding;
@@ -13,18 +15,22 @@ mod journal;
 mod link;
 mod messages;
 pub mod previews;
+mod prompts;
 mod proposals;
 mod release;
 pub mod rulebook;
 mod server;
 mod sessions;
 pub mod surroundings;
+mod trust;
 
 use std::io;
 use std::os::unix::net::UnixListener;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
+use sayso_engine::trust::Moment;
+use sayso_protocol::clock;
 use sayso_protocol::link::{Down, Up};
 use sayso_protocol::paths::Paths;
 use tokio::sync::Semaphore;
@@ -34,11 +40,16 @@ use crate::holds::Holds;
 use crate::journal::Journal;
 use crate::rulebook::Rulebook;
 use crate::sessions::Sessions;
+use crate::trust::Controls;
 
 pub struct Settings {
     pub paths: Paths,
     /// How long a request waits for a person.
     pub deadline: Duration,
+    /// An approval that names no scope covers its task, also at the agent's own prompt.
+    pub approval_covers_task: bool,
+    /// What grants and modes are timed by.
+    pub clock: fn() -> Moment,
     /// The port of the desk on this machine, which agents may not call.
     pub desk_port: Option<u16>,
     /// What a probe is told about this instance.
@@ -50,6 +61,7 @@ pub struct Gate {
     rulebook: Rulebook,
     journal: Journal,
     sessions: Mutex<Sessions>,
+    controls: Mutex<Controls>,
     holds: Holds,
     host: String,
     /// Turns to work out a preview and to read a transcript, so that a burst of requests queues.
@@ -66,6 +78,7 @@ impl Gate {
             rulebook: Rulebook::keep(&settings.paths)?,
             journal: Journal::open(settings.paths.journal())?,
             sessions: Mutex::default(),
+            controls: Mutex::new(Controls::open(settings.paths.controls())),
             holds: Holds::default(),
             host: rustix::system::uname().nodename().to_string_lossy().into_owned(),
             previewers: Semaphore::new(4),
@@ -84,6 +97,12 @@ impl Gate {
     pub async fn follow(self: Arc<Self>, down: UnboundedReceiver<Down>) {
         link::run(&self, down).await;
     }
+}
+
+/// The machine's own clocks.
+pub fn moment() -> Moment {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    Moment { wall: clock::now(), steady: clock::millis(START.elapsed()) }
 }
 
 /// A panic in one call must not stop the others, and no lock here guards a half-made change.

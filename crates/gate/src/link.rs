@@ -8,6 +8,7 @@ use std::time::Duration;
 use sayso_protocol::journal::Fact;
 use sayso_protocol::link::{Down, PolicyState, Up};
 use sayso_protocol::session::Session;
+use sayso_protocol::trust::SessionTrust;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
 use tokio::sync::watch;
 use tokio::task::{block_in_place, spawn_blocking};
@@ -16,7 +17,7 @@ use tokio::time::timeout;
 use crate::holds::Ending;
 use crate::journal::Cursor;
 use crate::sessions::SessionKey;
-use crate::{Gate, lock};
+use crate::{Gate, errands, lock};
 
 /// Automatic verdicts gather this long, so that the database works once for many and never beside a hook.
 const GATHER: Duration = Duration::from_millis(250);
@@ -37,11 +38,10 @@ pub async fn run(gate: &Arc<Gate>, mut down: UnboundedReceiver<Down>) {
                         gate.journal.note(&id, Fact::HeldBack, true);
                     }
                 }
-                Down::Edit { number, id, command } => {
+                Down::Errand { number, errand } => {
                     let gate = gate.clone();
                     spawn_blocking(move || {
-                        let edit = gate.holds.edit(&gate, &id, command).map(Box::new);
-                        gate.up.send(Up::Edited { number, edit }).ok();
+                        gate.up.send(Up::Done { number, done: errands::run(&gate, errand) }).ok();
                     });
                 }
                 Down::Refused { id, why } => gate.holds.end(&id, Ending::Refused(why)),
@@ -65,7 +65,7 @@ async fn report(gate: &Gate, mut receipts: UnboundedReceiver<bool>, asked: watch
     loop {
         let number = *asked.borrow();
         let (mode, problems) = block_in_place(|| gate.rulebook.state());
-        let state = PolicyState { mode, problems };
+        let state = PolicyState { mode, problems, controls: lock(&gate.controls).shown(gate.now()) };
         if told.as_ref() != Some(&state) {
             state.problems.iter().for_each(|problem| tracing::warn!("{problem}"));
             gate.up.send(Up::Policy(state.clone())).ok();
@@ -94,8 +94,12 @@ fn send_sessions(gate: &Gate, told: &mut HashMap<SessionKey, Session>) {
     let (before, mut policies, mut changed) = (std::mem::take(told), HashMap::new(), Vec::new());
     for (key, surroundings, story) in stories {
         let project = surroundings.project.as_deref();
-        let policy =
-            policies.entry(surroundings.project.clone()).or_insert_with(|| gate.rulebook.summary(project));
+        let (now, controls) = (gate.now(), lock(&gate.controls));
+        let (departure, (typed, chosen)) = (controls.departure(&key, now), controls.modes(&key, now));
+        drop(controls);
+        let grants = lock(&gate.sessions).trusted(&key).map(|trusted| trusted.shown(now)).unwrap_or_default();
+        let policy = (policies.entry((surroundings.project.clone(), departure)))
+            .or_insert_with(|| gate.rulebook.summary(project, departure));
         let session = Session {
             agent: key.0.into(),
             id: key.1.clone(),
@@ -108,6 +112,7 @@ fn send_sessions(gate: &Gate, told: &mut HashMap<SessionKey, Session>) {
             calls: story.calls,
             approved: story.approved,
             policy: policy.clone(),
+            trust: SessionTrust { typed, chosen, grants },
         };
         if before.get(&key) != Some(&session) {
             changed.push(session.clone());

@@ -1,80 +1,105 @@
-//! What the gate says to the model and at the agent's prompt.
+//! What the gate says to the model and at the agent's prompt, in the language of the user's last message.
 //!
 //! Claude calls every denial a "hook error", so each message says who refused and what to do next.
 
-use std::io;
-
-use sayso_engine::{Decider, Verdict};
+use sayso_engine::{Decider, Mode, Verdict};
 use sayso_protocol::link::{Cause, Withdrawal};
+use sayso_protocol::words::Language;
 
-const NO_WAY_AROUND: &str = "Do not retry it or work around this.";
+use crate::sessions::SessionKey;
+use crate::{Gate, lock};
 
-pub fn denied(guidance: Option<&str>) -> String {
-    let denied = "[Sayso] The user reviewed this call and denied it, so it did not run.";
-    match guidance {
-        Some(guidance) => {
-            format!("{denied} Follow the user's guidance, given here word for word:\n{guidance}")
+/// Tells the gate's words from the user's. It is the same in every language.
+pub const MARK: &str = "[Sayso]";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Message {
+    /// With the person's guidance.
+    Denied(Option<String>),
+    /// With nobody asked: by a rule, by Sayso itself, or because the user is away.
+    Forbidden(Decider),
+    Withdrawn(Withdrawal),
+    /// With the command that ran instead.
+    Edited(String),
+    Changed,
+    NotAsked(String),
+    TooMany,
+    NoJournal(String),
+}
+
+impl Message {
+    pub fn forbidden(verdict: &Verdict) -> Self {
+        Self::Forbidden(verdict.cause().map_or(Decider::Sayso, |cause| cause.by.clone()))
+    }
+
+    /// `language` is absent until the user has written enough to tell.
+    fn in_words(&self, language: Option<Language>) -> String {
+        let say = |id, values: &[(&str, &str)]| language.unwrap_or_default().say(id, values);
+        let (ours, quoted) = match self {
+            Self::Denied(None) => (say("gate-denied", &[]), None),
+            Self::Denied(Some(guidance)) => (say("gate-denied-with-guidance", &[]), Some(guidance)),
+            Self::Forbidden(Decider::Rule { name, why: None }) => (say("gate-rule", &[("name", name)]), None),
+            Self::Forbidden(Decider::Rule { name, why: Some(why) }) => {
+                (say("gate-rule-with-note", &[("name", name), ("note", why)]), None)
+            }
+            Self::Forbidden(Decider::Away) => (say("gate-away", &[]), None),
+            Self::Forbidden(_) => (say("gate-touches-sayso", &[]), None),
+            Self::Withdrawn(Withdrawal::Expired) => (say("gate-expired", &[]), None),
+            Self::Withdrawn(_) => (say("gate-withdrawn", &[]), None),
+            Self::Edited(command) => (say("gate-edited", &[]), Some(command)),
+            Self::Changed => (say("gate-changed", &[]), None),
+            Self::NotAsked(why) => (say("gate-not-asked", &[("why", why)]), None),
+            Self::TooMany => (say("gate-too-many", &[]), None),
+            Self::NoJournal(error) => (say("gate-no-journal", &[("error", error)]), None),
+        };
+        let source = match language.filter(|language| language.is_shipped()) {
+            Some(_) => say("gate-source", &[]),
+            None => say("gate-source-keep-language", &[]),
+        };
+        // What is quoted comes last, so that nothing of ours can be taken for a part of it.
+        match quoted {
+            Some(quoted) => format!("{MARK} {source} {ours}\n{quoted}"),
+            None => format!("{MARK} {source} {ours}"),
         }
-        None => format!("{denied} {NO_WAY_AROUND} Go on with other work, or ask the user what they want."),
     }
 }
 
-pub fn forbidden(verdict: &Verdict) -> String {
-    let why = match verdict.cause().map(|cause| &cause.by) {
-        Some(Decider::Rule { name, why: Some(why), .. }) => {
-            format!("the user's rule `{name}` forbids this: {why}")
-        }
-        Some(Decider::Rule { name, .. }) => format!("the user's rule `{name}` forbids this."),
-        _ => {
-            "an agent may not answer requests, pair devices, or touch Sayso or its files. Only the user can."
-                .into()
-        }
-    };
-    format!("[Sayso] Denied: {why} {NO_WAY_AROUND}")
-}
-
-pub fn withdrawn(why: Withdrawal) -> String {
-    match why {
-        Withdrawal::Expired => {
-            "[Sayso] Denied: nobody answered before the deadline, so this call did not run. Do not \
-            work around this. Go on with other work, and tell the user what needs their approval."
-                .into()
-        }
-        Withdrawal::AnsweredAtTerminal | Withdrawal::NobodyWaits => {
-            "[Sayso] Denied: the request was withdrawn before anyone approved it.".into()
-        }
+impl Gate {
+    pub(crate) fn tell(&self, session: &SessionKey, message: &Message) -> String {
+        let language = lock(&self.controls).language(session);
+        message.in_words(language)
     }
-}
-
-pub fn edited(command: &str) -> String {
-    format!(
-        "[Sayso] The user edited this command before approving it. What ran instead, with this result:\n{command}"
-    )
-}
-
-pub fn changed() -> String {
-    "[Sayso] Denied: what this call would do changed while it waited, so the approval no longer fits. \
-     Make the call again to ask anew."
-        .into()
-}
-
-pub fn not_asked(why: &str) -> String {
-    format!("[Sayso] Denied: the request could not be made ({why}). Ask the user to check `sayso status`.")
-}
-
-pub fn too_many() -> String {
-    "[Sayso] Denied: too many calls, or too large ones, are waiting already. Ask the user to answer `sayso pending`.".into()
-}
-
-pub fn no_journal(error: &io::Error) -> String {
-    format!(
-        "[Sayso] Denied: the journal cannot be written ({error}), so only reads pass. \
-         Ask the user to free disk space and check Sayso's data folder."
-    )
 }
 
 /// The reason shown at the agent's own prompt. It holds no text of the agent's.
-pub fn prompt(verdict: &Verdict) -> String {
+pub fn prompt(language: Language, verdict: &Verdict) -> String {
     let why = verdict.cause().map(|cause| Cause::from(cause).why).unwrap_or_default();
-    format!("Sayso ({}): {why} Answer here or on a paired device.", verdict.risk.name())
+    language.say("gate-prompt", &[("risk", verdict.risk.name()), ("why", &why)])
+}
+
+/// What became of `/safe` or `/strict`.
+pub struct Tightened {
+    /// The mode now in force.
+    pub mode: Mode,
+    /// Why it will not survive a restart.
+    pub unsaved: Option<String>,
+    /// More was typed after the command.
+    pub has_rest: bool,
+}
+
+/// For the user, in place of a model call.
+pub fn tightened(language: Language, Tightened { mode, unsaved, has_rest }: &Tightened) -> String {
+    let sentences = [
+        Some(language.say(if *mode == Mode::Strict { "gate-now-strict" } else { "gate-now-safe" }, &[])),
+        unsaved.as_ref().map(|error| language.say("gate-mode-unsaved", &[("error", error)])),
+        has_rest.then(|| language.say("gate-rest-not-sent", &[])),
+        Some(language.say("gate-loosen-on-device", &[])),
+    ];
+    format!("{MARK} {}", sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
+}
+
+pub fn not_loosened(language: Language) -> String {
+    let [refusal, way] =
+        ["gate-typing-never-loosens", "gate-loosen-on-device"].map(|id| language.say(id, &[]));
+    format!("{MARK} {refusal} {way}")
 }

@@ -2,83 +2,149 @@
 
 use std::io;
 
-use sayso_agents::{Proposal, Response, Stage};
+use sayso_agents::{Guard, Proposal, Response, Stage};
+use sayso_engine::trust::Scope;
 use sayso_engine::{Action, Decider, Effect, Judged, Outcome, Reason, Risk, Verdict};
 use sayso_protocol::ids;
 use sayso_protocol::journal::Fact;
 
 use crate::case::{Case, Source};
 use crate::events::Handled;
+use crate::messages::{self, Message};
+use crate::release::Approval;
 use crate::sessions::{OpenCall, Progress, fingerprint};
-use crate::{Gate, card, lock, messages};
+use crate::trust::{Foreseen, Sequel, batches};
+use crate::{Gate, card, lock};
 
-pub fn handle(gate: &Gate, source: Source, proposal: Proposal, payload_bytes: usize) -> io::Result<Handled> {
-    let (agent, stage) = (source.agent, proposal.stage);
+pub fn handle(
+    gate: &Gate,
+    source: Source,
+    mut proposal: Proposal,
+    payload_bytes: usize,
+) -> io::Result<Handled> {
+    let (agent, stage, session) = (source.agent, proposal.stage, source.session.clone());
     let now = |response: Response| Ok(Handled::Now(agent.respond(stage, &response)));
     let fingerprint = fingerprint(&proposal.call.tool, &proposal.call.input)?;
-    let mut verdict = gate.rulebook.judge(&proposal.call, &source.surroundings);
-    let mut earlier = None;
+    let mut verdict = gate.judge(&source, &proposal.call);
+    let (mut earlier, mut foreseen) = (None, None);
     if stage == Stage::Permission {
-        earlier = lock(&gate.sessions).second_event(&source.session, &source.turn, &fingerprint);
+        earlier = lock(&gate.sessions).second_event(&session, &source.turn, &fingerprint);
         if let Some(OpenCall { progress: Progress::Approved(approval), .. }) = &earlier
             && approval.still_holds(&verdict).is_ok()
         {
             return now(Response::Allow);
         }
         verdict = asked_by_agent(verdict, &proposal);
+    } else if let Some(trusted) = lock(&gate.sessions).trusted(&session) {
+        foreseen = trusted.take_foreseen(&source.turn, &proposal.call, gate.now());
     }
-    let (id, agent_id) = match earlier {
-        Some(OpenCall { id, agent_id, progress: Progress::Unasked, .. }) => (id, agent_id),
-        _ => (ids::new_id()?, proposal.agent_id.clone()),
+    if let Some(foreseen) = &foreseen {
+        verdict = batches::apply(gate, foreseen, verdict);
+    }
+    let id = match earlier {
+        Some(OpenCall { id, agent_id, progress: Progress::Unasked, .. }) => {
+            proposal.agent_id = agent_id;
+            id
+        }
+        _ => ids::new_id()?,
     };
+    let (verdict, is_paused) = with_nobody_to_ask(gate, &source, &proposal, verdict);
     let case = Case { id, source, proposal, verdict };
-    if let Err(why) = journal(gate, &case)
+    if let Err(message) = journal(gate, &case)
         && (case.verdict.outcome, case.verdict.risk) != (Outcome::Allow, Risk::Read)
     {
-        return now(Response::Deny(why));
+        return now(Response::Deny(gate.tell(&session, &message)));
     }
-    let session = case.source.session.clone();
-    let (id, turn) = (case.id.clone(), case.source.turn.clone());
-    let remember = |progress| {
-        lock(&gate.sessions)
-            .remember(&session, OpenCall { id, agent_id, turn, fingerprint, progress, note: None });
+    let (id, agent_id, turn) = (case.id.clone(), case.proposal.agent_id.clone(), case.source.turn.clone());
+    let remember = |progress, at_terminal| {
+        let call = OpenCall { id, agent_id, turn, fingerprint, progress, note: None, at_terminal };
+        lock(&gate.sessions).remember(&session, call);
     };
-    if let Some(response) = at_once(&case) {
-        remember(Progress::Unasked);
+    if let Some(response) = at_once(gate, &case, foreseen.as_ref(), is_paused) {
+        // A call of a batch was approved as any other is, so its second event asks no more.
+        let approved = foreseen.filter(|_| matches!(granted(&case.verdict), Some(Scope::Batch)));
+        let approval = approved.map(|foreseen| Approval::of(&case.verdict, foreseen.term.until()));
+        remember(approval.map_or(Progress::Unasked, Progress::Approved), None);
         return now(response);
     }
-    match gate.holds.enter(case, payload_bytes)? {
+    let offers = gate.offers(&case);
+    let races = case.proposal.attended && stage == Stage::Permission;
+    let at_terminal = races.then(|| Box::new(Sequel::of(&case, &offers)));
+    match gate.holds.enter(case, offers, payload_bytes)? {
         Some(held) => {
-            remember(Progress::Held);
+            remember(Progress::Held, at_terminal);
             Ok(Handled::Later(held))
         }
-        None => now(Response::Deny(messages::too_many())),
+        None => now(Response::Deny(gate.tell(&session, &Message::TooMany))),
     }
 }
 
-/// Writes the verdict down. The error is for the model.
-pub fn journal(gate: &Gate, case: &Case) -> Result<(), String> {
+/// Writes the verdict down.
+pub fn journal(gate: &Gate, case: &Case) -> Result<(), Message> {
     gate.journal.append(&case.id, Fact::Judged(Box::new(card::for_journal(case)))).map_err(|error| {
         tracing::error!("cannot write the journal: {error}");
-        messages::no_journal(&error)
+        Message::NoJournal(error.to_string())
     })
 }
 
+/// The verdict while the user is away or Sayso is paused, and whether the call is left to the agent.
+fn with_nobody_to_ask(
+    gate: &Gate,
+    source: &Source,
+    proposal: &Proposal,
+    verdict: Verdict,
+) -> (Verdict, bool) {
+    let mut controls = lock(&gate.controls);
+    let revision = if verdict.outcome == Outcome::Deny {
+        return (verdict, false);
+    } else if controls.is_away(gate.now()) {
+        (Outcome::Deny, Decider::Away)
+    } else if proposal.guard != Guard::None && controls.is_paused(&source.session, gate.now()) {
+        (Outcome::Ask, Decider::Paused)
+    } else {
+        return (verdict, false);
+    };
+    let revised = verdict.revised(|judged, _| (judged.outcome == Outcome::Ask).then(|| revision.clone()));
+    (revised, revision.1 == Decider::Paused)
+}
+
 /// The response, unless the call has to wait for a person.
-fn at_once(Case { proposal, verdict, .. }: &Case) -> Option<Response> {
+fn at_once(gate: &Gate, case: &Case, foreseen: Option<&Foreseen>, is_paused: bool) -> Option<Response> {
+    let Case { source, proposal, verdict, .. } = case;
+    let keeps_its_say = match (proposal.guard, granted(verdict)) {
+        (_, Some(Scope::Batch)) | (Guard::None | Guard::Prompt, _) | (Guard::Review, Some(_)) => false,
+        (Guard::Review | Guard::Plan, _) => verdict.risk > Risk::Read,
+    };
     match verdict.outcome {
-        Outcome::Deny => Some(Response::Deny(messages::forbidden(verdict))),
+        Outcome::Deny => {
+            let message = match foreseen.and_then(|foreseen| foreseen.refusal.clone()) {
+                Some(guidance) => Message::Denied(guidance),
+                None => Message::forbidden(verdict),
+            };
+            Some(Response::Deny(gate.tell(&source.session, &message)))
+        }
+        _ if is_paused => Some(Response::Defer),
         // A question needs no approval to be put. Its request is made when the terminal shows it too.
         _ if proposal.call.action == Action::Question => {
             (proposal.stage == Stage::Gate || proposal.question.is_none()).then_some(Response::Defer)
         }
-        Outcome::Allow if proposal.guarded && verdict.risk > Risk::Read => Some(Response::Defer),
+        Outcome::Allow if keeps_its_say => Some(Response::Defer),
         Outcome::Allow => Some(Response::Allow),
         Outcome::Ask if proposal.attended && proposal.stage == Stage::Gate => {
-            Some(Response::Prompt(messages::prompt(verdict)))
+            let language = lock(&gate.controls).language(&source.session).unwrap_or_default();
+            Some(Response::Prompt(messages::prompt(language, verdict)))
         }
         Outcome::Ask => None,
     }
+}
+
+/// The scope of the grant that let the call pass, if one did.
+fn granted(verdict: &Verdict) -> Option<Scope> {
+    let scopes = verdict.effects.iter().filter_map(|judged| match judged.by {
+        Decider::Grant { scope, .. } if verdict.outcome == Outcome::Allow => Some(scope),
+        _ => None,
+    });
+    scopes.max_by_key(|scope| *scope == Scope::Batch)
 }
 
 /// Sayso replaces the agent's prompts, not its other guards: what the agent still asks goes to a person.
@@ -90,5 +156,5 @@ fn asked_by_agent(verdict: Verdict, proposal: &Proposal) -> Verdict {
     };
     let effect = Effect { reason, target: None, span: None, part: None };
     effects.push(Judged { effect, outcome: Outcome::Ask, by: Decider::Sayso });
-    Verdict::of(effects)
+    Verdict::of(effects, verdict.parts)
 }

@@ -5,6 +5,7 @@ use std::io;
 use std::sync::{Arc, OnceLock};
 
 use sayso_agents::Amendment;
+use sayso_engine::trust::Offers;
 use sayso_engine::{Action, Outcome, Reason, Risk, Verdict};
 use sayso_protocol::clock::{self, Millis};
 use sayso_protocol::ids;
@@ -12,12 +13,14 @@ use sayso_protocol::link::{Card, Cause, Edit, Withdrawal};
 use sayso_protocol::preview::Preview;
 
 use crate::case::Case;
-use crate::{Gate, card, messages, previews, proposals};
+use crate::messages::Message;
+use crate::{Gate, card, previews, proposals};
 
-/// One form of a waiting call: as the agent proposed it, or as a person edited it.
+/// One form of a waiting call: as the agent proposed it or as a person edited it. Or a sibling of it.
 pub struct Shown {
     pub case: Arc<Case>,
     pub digest: String,
+    pub offers: Offers,
     pub is_edited: bool,
     /// Set once it has been sent.
     pub preview: OnceLock<Preview>,
@@ -31,14 +34,20 @@ pub struct Approval {
 
 impl Shown {
     /// Also returns the card that `digest` is of.
-    pub fn new(case: Case, is_edited: bool) -> io::Result<(Self, Card)> {
-        let card = card::for_person(&case);
+    pub fn new(case: Case, offers: Offers, is_edited: bool) -> io::Result<(Self, Card)> {
+        let card = card::for_person(&case, offers.clone());
         let digest = ids::digest(&card)?;
-        Ok((Self { case: Arc::new(case), digest, is_edited, preview: OnceLock::new() }, card))
+        Ok((Self { case: Arc::new(case), digest, offers, is_edited, preview: OnceLock::new() }, card))
     }
 
     pub fn fresh_preview(&self, gate: &Gate) -> Preview {
         previews::preview(&gate.rulebook, &self.case.proposal.call, &self.case.source.surroundings)
+    }
+
+    /// `card` with a preview, which from now on counts as shown.
+    pub fn with_preview(&self, gate: &Gate, card: Card) -> Edit {
+        let preview = self.preview.get_or_init(|| self.fresh_preview(gate)).clone();
+        Edit { digest: self.digest.clone(), card, preview }
     }
 
     /// This call with another command, judged and previewed. The error is for the person.
@@ -49,29 +58,27 @@ impl Shown {
             return Err("Only a shell command can be edited.".into());
         };
         (*proposed, case.proposal.call.input) = (command, input);
-        case.verdict = gate.rulebook.judge(&case.proposal.call, &case.source.surroundings);
+        case.verdict = gate.judge(&case.source, &case.proposal.call);
         if let Some(Cause { why, rule, .. }) =
             case.verdict.cause().filter(|cause| cause.outcome == Outcome::Deny).map(Cause::from)
         {
             let by = rule.map(|rule| format!(" by the rule {rule}")).unwrap_or_default();
             return Err(format!("That command is denied{by}: {why}"));
         }
-        let (edited, card) = Self::new(case, true).map_err(|error| error.to_string())?;
-        let preview = edited.preview.get_or_init(|| edited.fresh_preview(gate)).clone();
-        let edit = Edit { digest: edited.digest.clone(), card, preview };
+        let offers = gate.offers(&case);
+        let (edited, card) = Self::new(case, offers, true).map_err(|error| error.to_string())?;
+        let edit = edited.with_preview(gate, card);
         Ok((edited, edit))
     }
 
     /// Judges the call again, since the policy and the disk may have changed while it waited.
-    /// The error is for the model.
-    pub fn release(&self, gate: &Gate, deadline: Millis) -> Result<Approval, String> {
+    pub fn release(&self, gate: &Gate, deadline: Millis) -> Result<Approval, Message> {
         let Case { proposal, source, verdict, .. } = &*self.case;
         if self.preview.get().is_some_and(|shown| !previews::still_holds(shown, &self.fresh_preview(gate))) {
-            return Err(messages::changed());
+            return Err(Message::Changed);
         }
-        let shown = verdict.effects.iter().map(|judged| (judged.effect.reason, judged.effect.target.clone()));
-        let approval = Approval { deadline, shown: shown.collect() };
-        approval.still_holds(&gate.rulebook.judge(&proposal.call, &source.surroundings))?;
+        let approval = Approval::of(verdict, deadline);
+        approval.still_holds(&gate.judge(source, &proposal.call))?;
         if self.is_edited {
             let mut asked = Case::clone(&self.case);
             asked.verdict.outcome = Outcome::Ask;
@@ -82,16 +89,21 @@ impl Shown {
 }
 
 impl Approval {
-    /// Checks the approval against the clock and against a fresh verdict. The error is for the model.
-    pub fn still_holds(&self, fresh: &Verdict) -> Result<(), String> {
+    pub fn of(verdict: &Verdict, deadline: Millis) -> Self {
+        let shown = verdict.effects.iter().map(|judged| (judged.effect.reason, judged.effect.target.clone()));
+        Self { deadline, shown: shown.collect() }
+    }
+
+    /// Checks the approval against the clock and against a fresh verdict.
+    pub fn still_holds(&self, fresh: &Verdict) -> Result<(), Message> {
         let mut risky =
             fresh.effects.iter().map(|judged| &judged.effect).filter(|effect| effect.risk() > Risk::Routine);
         if clock::now() >= self.deadline {
-            Err(messages::withdrawn(Withdrawal::Expired))
+            Err(Message::Withdrawn(Withdrawal::Expired))
         } else if fresh.outcome == Outcome::Deny {
-            Err(messages::forbidden(fresh))
+            Err(Message::forbidden(fresh))
         } else if risky.any(|effect| !self.shown.contains(&(effect.reason, effect.target.clone()))) {
-            Err(messages::changed())
+            Err(Message::Changed)
         } else {
             Ok(())
         }

@@ -10,11 +10,14 @@ use sayso_protocol::clock::{self, Millis};
 use sayso_protocol::ids;
 use sayso_protocol::session::Activity;
 
+use crate::messages::Message;
 use crate::release::Approval;
+use crate::trust::{Sequel, Trusted};
 
 /// Past these, the oldest that wait for nobody are forgotten. A killed agent reports no end.
 const MAX_SESSIONS: usize = 512;
 const MAX_OPEN_CALLS: usize = 64;
+const MAX_SCHEDULED: usize = 64;
 
 /// An agent's name and its own id for the session.
 pub type SessionKey = (&'static str, String);
@@ -26,7 +29,9 @@ pub struct OpenCall {
     pub fingerprint: String,
     pub progress: Progress,
     /// What the model is told with the call's result.
-    pub note: Option<String>,
+    pub note: Option<Message>,
+    /// Set while the agent's own prompt may be what answers its request.
+    pub at_terminal: Option<Box<Sequel>>,
 }
 
 /// The digest of a call's tool and input, which is all that its second event repeats.
@@ -59,6 +64,9 @@ struct Session {
     surroundings: Arc<Surroundings>,
     story: Story,
     calls: Vec<OpenCall>,
+    trusted: Trusted,
+    /// The digests of prompts that the agent has scheduled for itself.
+    scheduled: Vec<String>,
 }
 
 #[derive(Default)]
@@ -90,7 +98,13 @@ impl Sessions {
             calls: 0,
             approved: 0,
         };
-        let new = || Session { surroundings: Arc::new(surroundings), story, calls: Vec::new() };
+        let new = || Session {
+            surroundings: Arc::new(surroundings),
+            story,
+            calls: Vec::new(),
+            trusted: Trusted::default(),
+            scheduled: Vec::new(),
+        };
         self.0.entry(key.clone()).or_insert_with(new).surroundings.clone()
     }
 
@@ -99,7 +113,7 @@ impl Sessions {
         if calls.extract_if(.., |known| known.id == call.id).count() == 0 {
             story.calls += 1;
         }
-        if call.turn.subagent.is_none() {
+        if call.turn.subagent.is_none() || story.activity == Activity::Ended {
             story.activity = Activity::Working;
         }
         // A call that made a request is kept longest: the record has to say if it ran.
@@ -118,6 +132,45 @@ impl Sessions {
 
     pub fn story(&mut self, key: &SessionKey) -> Option<&mut Story> {
         self.0.get_mut(key).map(|session| &mut session.story)
+    }
+
+    pub fn find(&self, agent: &str, id: &str) -> Option<SessionKey> {
+        self.0.keys().find(|key| key.0 == agent && key.1 == id).cloned()
+    }
+
+    pub fn trusted(&mut self, key: &SessionKey) -> Option<&mut Trusted> {
+        self.0.get_mut(key).map(|session| &mut session.trusted)
+    }
+
+    /// Of the sessions that have not ended: the one named, or else all.
+    pub fn all_trusted(&mut self, only: Option<&SessionKey>) -> impl Iterator<Item = &mut Trusted> {
+        let running = self.0.iter_mut().filter(|(_, session)| session.story.activity != Activity::Ended);
+        running
+            .filter(move |(key, _)| only.is_none_or(|only| only == *key))
+            .map(|(_, session)| &mut session.trusted)
+    }
+
+    pub fn schedule(&mut self, key: &SessionKey, prompts: &[String]) {
+        let Some(Session { scheduled, .. }) = self.0.get_mut(key) else { return };
+        for digest in prompts.iter().take(MAX_SCHEDULED).filter_map(|prompt| ids::digest(&prompt.trim()).ok())
+        {
+            scheduled.retain(|known| *known != digest);
+            scheduled.insert(0, digest);
+            scheduled.truncate(MAX_SCHEDULED);
+        }
+    }
+
+    pub fn is_scheduled(&self, key: &SessionKey, prompt: &str) -> bool {
+        let scheduled = self.0.get(key).map(|session| &session.scheduled).filter(|known| !known.is_empty());
+        scheduled.is_some_and(|known| ids::digest(&prompt.trim()).is_ok_and(|digest| known.contains(&digest)))
+    }
+
+    /// Whether such a call waits for a person, or has been approved and has yet to run.
+    pub fn is_open(&mut self, key: &SessionKey, turn: &Turn, fingerprint: &str) -> bool {
+        self.calls(key).any(|call| {
+            let is_asked = matches!(call.progress, Progress::Held | Progress::Approved(_));
+            is_asked && call.turn == *turn && call.fingerprint == fingerprint
+        })
     }
 
     /// Every session as it stands.
@@ -143,6 +196,7 @@ impl Sessions {
             fingerprint: fingerprint.to_owned(),
             progress: std::mem::replace(&mut call.progress, Progress::Closed),
             note: None,
+            at_terminal: None,
         })
     }
 

@@ -1,6 +1,7 @@
 //! The messages of the gate's socket and of the link, and where a local instance keeps its files.
 
 pub mod clock;
+pub mod errand;
 pub mod ids;
 pub mod journal;
 pub mod link;
@@ -10,4 +11,5 @@ pub mod relay;
 pub mod session;
 pub mod socket;
 pub mod text;
+pub mod trust;
 pub mod words;

@@ -1,13 +1,16 @@
 //! The messages between a gate and the desk.
 
 use sayso_engine::mask::{mask_excerpts, mask_whole};
+use sayso_engine::trust::{Offers, Scope};
 use sayso_engine::{Action, Decider, Highlight, Judged, Mode, Question, Reason, Risk, Span};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::errand::{Done, Errand};
 use crate::journal::Entry;
 use crate::preview::Preview;
 use crate::session::{Context, Session};
+use crate::trust::Controls;
 
 /// How many edits of one command the gate and the desk keep. A decision can name any of them.
 pub const MAX_EDITS: usize = 8;
@@ -25,10 +28,20 @@ pub enum Up {
         id: String,
         preview: Preview,
     },
-    /// Answers the [`Down::Edit`] of this number. The error is for the person.
-    Edited {
+    /// The later calls of the same reply that would ask too. They can be answered with the request.
+    Siblings {
+        id: String,
+        siblings: Vec<Edit>,
+    },
+    /// The grant that the approval of the request `by` made also covers these pending requests.
+    Covered {
+        by: String,
+        ids: Vec<String>,
+    },
+    /// Answers the [`Down::Errand`] of this number.
+    Done {
         number: u64,
-        edit: Result<Box<Edit>, String>,
+        done: Done,
     },
     /// The sessions that have changed.
     Sessions {
@@ -54,11 +67,9 @@ pub enum Up {
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Down {
     Decision(Decision),
-    /// Judge another command in place of a request's. This decides nothing.
-    Edit {
+    Errand {
         number: u64,
-        id: String,
-        command: String,
+        errand: Errand,
     },
     /// The desk could not take the request.
     Refused {
@@ -108,12 +119,16 @@ pub struct Card {
     pub question: Option<Question>,
     /// The agent's own prompt shows this too, and the first answer wins.
     pub at_terminal: bool,
+    /// Empty once the request is settled.
+    #[serde(default)]
+    #[schema(required)]
+    pub offers: Offers,
 }
 
 impl Card {
     /// Without the secrets that masking each text alone would miss.
     pub fn masked_by_context(&self) -> Self {
-        let mut card = self.clone();
+        let mut card = Self { offers: Offers::default(), ..self.clone() };
         let writes_secret = card.causes.iter().any(|cause| cause.reason == Reason::WriteSecret.code());
         let written = match &mut card.action {
             Action::Shell { command, .. } => {
@@ -131,7 +146,7 @@ impl Card {
     }
 }
 
-/// A person's edit of a command, judged again. A decision that names `digest` approves it.
+/// Another call than a request's own, which a decision can name by `digest`: a person's edit, or a sibling.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Edit {
     pub digest: String,
@@ -155,6 +170,9 @@ pub struct Cause {
     /// The rule that decided, if one did.
     #[schema(required)]
     pub rule: Option<String>,
+    /// What decided. Absent from cards that were stored without it.
+    #[schema(required)]
+    pub by: Option<Decider>,
 }
 
 impl From<&Judged> for Cause {
@@ -167,6 +185,12 @@ impl From<&Judged> for Cause {
             Decider::Mode { mode } if *mode < Mode::Normal && effect.risk() <= Risk::Routine => {
                 (format!("{sentence} The mode is {}.", mode.name()), None)
             }
+            Decider::Denied { .. } => {
+                (format!("{sentence} You denied another route to this earlier in the task."), None)
+            }
+            Decider::Grant { .. } => (format!("{sentence} A grant cleared it."), None),
+            Decider::Away => (format!("{sentence} You were away."), None),
+            Decider::Paused => (format!("{sentence} Sayso was paused, and left it to the agent."), None),
             _ => (sentence.to_owned(), None),
         };
         Self {
@@ -176,6 +200,7 @@ impl From<&Judged> for Cause {
             target: effect.target.clone(),
             span: effect.span,
             rule,
+            by: Some(by.clone()),
         }
     }
 }
@@ -189,6 +214,21 @@ pub struct Decision {
     pub message: Option<String>,
     /// One for each choice of a question.
     pub answers: Vec<String>,
+    pub reach: Reach,
+}
+
+/// How far an answer reaches beyond its own call.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Reach {
+    /// With an approval: one that the card offers. If absent, `once`, or `task` where the card has `task_by_default`.
+    pub scope: Option<Scope>,
+    /// How long the scope `time` lasts.
+    pub seconds: Option<u32>,
+    /// The digests of the siblings that are approved too, each to run once.
+    pub siblings: Vec<String>,
+    /// The digests of the siblings that are denied when they come. One in neither list will ask by itself.
+    pub left_out: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -214,4 +254,5 @@ pub struct PolicyState {
     pub mode: Mode,
     /// A message for each file that does not load.
     pub problems: Vec<String>,
+    pub controls: Controls,
 }

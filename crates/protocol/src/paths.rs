@@ -55,6 +55,11 @@ impl Paths {
         self.data.join("last-good-policy.toml")
     }
 
+    /// The modes that people have set for sessions, and an absence.
+    pub fn controls(&self) -> PathBuf {
+        self.data.join("controls.json")
+    }
+
     pub fn socket(&self) -> PathBuf {
         self.data.join("gate.sock")
     }

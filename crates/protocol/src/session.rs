@@ -4,6 +4,8 @@ use sayso_engine::{Mode, Outcome};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::trust::SessionTrust;
+
 /// Where a request comes from. It follows the card, and is no part of what is approved.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Context {
@@ -52,11 +54,13 @@ pub struct Session {
     pub calls: u32,
     pub approved: u32,
     pub policy: SessionPolicy,
+    pub trust: SessionTrust,
 }
 
 /// The user's policy together with the project's.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct SessionPolicy {
+    /// The mode in force, after what the session or a device has set.
     pub mode: Mode,
     pub rule_count: usize,
     /// The first twenty, the project's own first.

@@ -164,7 +164,10 @@ impl State {
             _ => self.request()?.ask.digest.clone(),
         };
         self.is_sending = true;
-        Some(Order::Decide(self.shown.clone(), NewDecision { digest, answer, message, answers }))
+        Some(Order::Decide(
+            self.shown.clone(),
+            NewDecision { digest, answer, message, answers, reach: Default::default() },
+        ))
     }
 }
 

@@ -81,6 +81,9 @@ fn describe(out: &mut impl Write, number: &str, judged: &Judged) -> io::Result<(
         Decider::Mode { mode } => format!("mode {}", mode.name()),
         Decider::Rule { name, .. } => format!("rule: {}", brief(name)),
         Decider::Sayso => "no policy lifts this".into(),
+        Decider::Grant { .. } | Decider::Denied { .. } | Decider::Away | Decider::Paused => {
+            "the session".into()
+        }
     };
     writeln!(
         out,

@@ -4,6 +4,7 @@ mod install;
 mod payload;
 mod questions;
 mod reply;
+mod siblings;
 mod tools;
 mod transcript;
 
@@ -42,6 +43,10 @@ impl Agent for Claude {
 
     fn last_said(&self, transcript_tail: &str) -> Option<String> {
         transcript::last_said(transcript_tail)
+    }
+
+    fn later_calls(&self, proposal: &Proposal, transcript_tail: &str) -> Vec<sayso_engine::Call> {
+        siblings::later_calls(proposal, transcript_tail)
     }
 
     fn installer(&self) -> Option<&dyn Installer> {

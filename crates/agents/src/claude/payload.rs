@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{NAME, SETTINGS_FOLDER, questions, tools, transcript};
 use crate::event::{MAX_DEPTH, MAX_NAME};
-use crate::{Event, Finish, Happening, Hook, Proposal, Stage, Turn, UnreadablePayload};
+use crate::{Event, Finish, Guard, Happening, Hook, Proposal, Stage, Turn, UnreadablePayload};
 
 /// The modes in which an `ask` is seen to raise both the terminal prompt and `PermissionRequest`.
 const PROMPTING_MODES: [&str; 6] =
@@ -32,6 +32,8 @@ struct Payload {
     mcp_server: Option<McpServer>,
     #[serde(default)]
     tool_calls: Vec<BatchCall>,
+    #[serde(default)]
+    session_crons: Value,
 }
 
 #[derive(Deserialize, Clone, Copy)]
@@ -78,6 +80,7 @@ pub fn read(payload: &[u8], hook: &Hook) -> Result<Event, UnreadablePayload> {
         return Err(UnreadablePayload::TooLong(field));
     }
     let start_folder = hook.path("CLAUDE_PROJECT_DIR").unwrap_or_else(|| cwd.clone());
+    let scheduled = payload.scheduled();
     let happening = match payload.hook_event_name {
         EventName::PreToolUse => payload.proposal(Stage::Gate, cwd, hook)?,
         EventName::PermissionRequest => payload.proposal(Stage::Permission, cwd, hook)?,
@@ -102,11 +105,23 @@ pub fn read(payload: &[u8], hook: &Hook) -> Result<Event, UnreadablePayload> {
         turn: Turn { task: payload.prompt_id, subagent: payload.agent_id },
         start_folder,
         settings_folder: hook.path(SETTINGS_FOLDER),
+        scheduled,
         happening,
     })
 }
 
 impl Payload {
+    fn scheduled(&self) -> Vec<String> {
+        let schedules = matches!(self.tool_name.as_deref(), Some("ScheduleWakeup" | "CronCreate"));
+        let entries = self
+            .session_crons
+            .as_array()
+            .into_iter()
+            .flatten()
+            .chain(self.tool_input.iter().filter(|_| schedules));
+        entries.filter_map(|entry| entry["prompt"].as_str()).map(str::to_owned).collect()
+    }
+
     fn take_tool(&mut self) -> Result<(String, Value), UnreadablePayload> {
         let tool = self.tool_name.take().ok_or(UnreadablePayload::Missing("tool_name"))?;
         Ok((tool, self.tool_input.take().ok_or(UnreadablePayload::Missing("tool_input"))?))
@@ -133,7 +148,11 @@ impl Payload {
             agent_id: self.tool_use_id.take(),
             stage,
             attended: at_terminal && mode.is_some_and(|mode| PROMPTING_MODES.contains(&mode)),
-            guarded: mode.is_some_and(|mode| !PLAIN_MODES.contains(&mode)),
+            guard: match mode {
+                Some("auto" | "dontAsk") => Guard::Review,
+                Some(mode) if !PLAIN_MODES.contains(&mode) => Guard::Plan,
+                _ => Guard::Prompt,
+            },
         })))
     }
 

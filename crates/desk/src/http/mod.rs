@@ -49,6 +49,7 @@ fn paired_routes() -> OpenApiRouter<App> {
         .routes(routes!(routes::decide))
         .routes(routes!(routes::edit))
         .routes(routes!(routes::sessions))
+        .routes(routes!(routes::control))
         .routes(routes!(routes::record))
         .routes(routes!(routes::devices))
         .routes(routes!(routes::revoke))

@@ -8,6 +8,7 @@ use axum::http::StatusCode;
 use axum::{Extension, Json};
 use sayso_protocol::link::Edit;
 use sayso_protocol::session::Session;
+use sayso_protocol::trust::{Control, Controls};
 
 use super::App;
 use crate::Error;
@@ -90,6 +91,15 @@ pub async fn edit(
     edit: Body<NewEdit>,
 ) -> Reply<Edit> {
     desk.edit(&id, edit?.0.command).await.map(Json)
+}
+
+/// Set a mode, start or end a grant, go away or pause: for one session or for all.
+#[utoipa::path(post, path = "/api/controls", request_body = Control, responses(
+    (status = 200, body = Controls, description = "It is in force. This is what is now set for all sessions"),
+    (status = 400, body = Problem, description = "The body is no control, or names no such session or grant"),
+))]
+pub async fn control(State(App { desk, .. }): State<App>, control: Body<Control>) -> Reply<Controls> {
+    desk.control(control?.0).await.map(Json)
 }
 
 /// The sessions seen since the gate started, the most recently active first.

@@ -54,7 +54,7 @@ impl Store {
             }
         };
         let select = query(
-            "SELECT record.*, requests.state, requests.settled_at, requests.message, requests.edited,
+            "SELECT record.*, requests.state, requests.settled_at, requests.message, requests.edited, requests.scope,
                     devices.name AS device
              FROM record
              LEFT JOIN requests ON requests.id = record.id
@@ -129,6 +129,8 @@ fn entry(row: &AnyRow) -> Result<RecordEntry, Error> {
         outcome: variant(row, "outcome")?,
         why,
         rule,
+        reason: cause.as_ref().map(|cause| cause.effect.reason.code().to_owned()),
+        by: cause.map(|cause| cause.by),
         standing: standing(row)?,
         result: variant(row, "result")?,
     })

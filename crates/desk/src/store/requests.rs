@@ -1,5 +1,6 @@
 //! Requests and their one transition.
 
+use sayso_engine::trust::Scope;
 use sayso_protocol::clock::Millis;
 use sayso_protocol::link::Ask;
 use sqlx::any::AnyRow;
@@ -17,6 +18,7 @@ pub struct Settlement<'a> {
     pub device: Option<&'a str>,
     pub message: Option<&'a str>,
     pub edited: Option<&'a str>,
+    pub scope: Option<Scope>,
 }
 
 impl Store {
@@ -37,7 +39,7 @@ impl Store {
     /// True for the first caller only.
     pub async fn settle(&self, id: &str, settlement: &Settlement<'_>) -> Result<bool, Error> {
         let settled = query(
-            "UPDATE requests SET state = $2, settled_at = $3, device_id = $4, message = $5, edited = $6
+            "UPDATE requests SET state = $2, settled_at = $3, device_id = $4, message = $5, edited = $6, scope = $7
              WHERE id = $1 AND state = 'pending'",
         )
         .bind(id)
@@ -46,6 +48,7 @@ impl Store {
         .bind(settlement.device)
         .bind(settlement.message)
         .bind(settlement.edited)
+.bind(settlement.scope.map(word).transpose()?)
         .execute(&self.pool)
         .await?;
         Ok(settled.rows_affected() == 1)
@@ -86,7 +89,21 @@ impl Store {
             deadline: row.try_get("deadline")?,
             card: serde_json::from_str(&row.try_get::<String, _>("card")?)?,
         };
-        Ok(standing(&row)?.map(|standing| Request { ask, standing, context: None, preview: None }))
+        Ok(standing(&row)?.map(|standing| Request {
+            ask,
+            standing,
+            context: None,
+            preview: None,
+            siblings: Vec::new(),
+        }))
+    }
+
+    /// The id of the device whose approval of this request made a grant.
+    pub async fn granting_device(&self, id: &str) -> Result<Option<String>, Error> {
+        let select = sqlx::query_scalar(
+            "SELECT device_id FROM requests WHERE id = $1 AND state = 'approved' AND scope IN ('kind', 'task', 'time')",
+        );
+        Ok(select.bind(id).fetch_optional(&self.pool).await?)
     }
 
     /// Up to two ids that start with `prefix`: enough to tell none, one and many apart.
@@ -106,6 +123,7 @@ pub(super) fn standing(row: &AnyRow) -> Result<Option<Standing>, Error> {
         device: row.try_get("device")?,
         message: row.try_get("message")?,
         edited: row.try_get("edited")?,
+        scope: variant(row, "scope")?,
         delivered_at: row.try_get("delivered_at")?,
         result: variant(row, "result")?,
         summary: String::new(),

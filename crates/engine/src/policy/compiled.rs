@@ -50,6 +50,10 @@ impl Policy {
         Self { mode: Some(Mode::Strict), ..Self::default() }
     }
 
+    pub fn stated_mode(&self) -> Option<Mode> {
+        self.mode
+    }
+
     pub fn mode(&self) -> Mode {
         self.mode.unwrap_or(Mode::Normal)
     }

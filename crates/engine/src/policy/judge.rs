@@ -9,7 +9,8 @@ use super::compiled::Compiled;
 use super::scene::{Command, Scene, Subject};
 use super::truth::Truth;
 use crate::{
-    Action, Analysis, Call, Decider, Facts, Judged, Mode, Outcome, Reason, Risk, Surroundings, Verdict,
+    Action, Analysis, Call, Decider, Facts, Judged, Mode, Outcome, Override, Reason, Risk, Surroundings,
+    Verdict,
 };
 
 /// Judges `call`, whose effects are `analysis`, by the user's policy.
@@ -17,34 +18,44 @@ use crate::{
 pub fn judge(
     policy: &Policy,
     limits: &[&Policy],
+    session: Override,
     call: &Call,
     analysis: Analysis,
     surroundings: &Surroundings,
     facts: &dyn Facts,
 ) -> Verdict {
-    let mode = mode_for(policy, limits, call);
+    let mode = mode_for(policy, limits, session, call);
     let scene = Scene::new(call, &analysis, surroundings, facts);
     let own = Shortlist::new(policy, &scene);
     let limits: Vec<_> = limits.iter().map(|limit| Shortlist::new(limit, &scene)).collect();
     let decide = |effect| decide(Subject { scene: &scene, effect }, mode, &own, &limits);
     let decisions: Vec<_> = analysis.effects.iter().map(decide).collect();
     let judged = analysis.effects.into_iter().zip(decisions);
-    Verdict::of(judged.map(|(effect, (outcome, by))| Judged { effect, outcome, by }).collect())
+    Verdict::of(
+        judged.map(|(effect, (outcome, by))| Judged { effect, outcome, by }).collect(),
+        analysis.parts,
+    )
 }
 
-fn mode_for(policy: &Policy, limits: &[&Policy], call: &Call) -> Mode {
+fn mode_for(policy: &Policy, limits: &[&Policy], session: Override, call: &Call) -> Mode {
     let of_server = |policy: &Policy| match &call.action {
         Action::Mcp { server, .. } => {
             policy.servers.iter().find(|(name, _)| name.eq_ignore_ascii_case(server)).map(|(_, own)| own.mode)
         }
         _ => None,
     };
-    let own = match policy.mode() {
+    let own = match (session.mode, policy.mode()) {
+        (Some(chosen), _) => of_server(policy).map_or(chosen, |server| server.min(chosen)),
         // "Approve everything by hand" has no exceptions.
-        Mode::Strict => Mode::Strict,
-        mode => of_server(policy).unwrap_or(mode),
+        (None, Mode::Strict) => Mode::Strict,
+        (None, mode) => of_server(policy).unwrap_or(mode),
     };
-    limits.iter().flat_map(|limit| [limit.mode, of_server(limit)]).flatten().fold(own, Mode::min)
+    limits
+        .iter()
+        .flat_map(|limit| [limit.mode, of_server(limit)])
+        .chain([session.limit])
+        .flatten()
+        .fold(own, Mode::min)
 }
 
 fn decide<'a>(

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use sayso_engine::policy::{Place, Policy};
-use sayso_engine::{Call, Catalogue, Mode, Surroundings, Verdict, analyse, judge};
+use sayso_engine::{Call, Catalogue, Mode, Override, Surroundings, Verdict, analyse, judge};
 use sayso_protocol::paths::Paths;
 use sayso_protocol::session::{RuleTitle, SessionPolicy};
 
@@ -63,11 +63,16 @@ impl Rulebook {
     }
 
     pub fn judge(&self, call: &Call, surroundings: &Surroundings) -> Verdict {
+        self.judge_in(Override::default(), call, surroundings)
+    }
+
+    /// For a session whose mode departs from the policy's.
+    pub fn judge_in(&self, departure: Override, call: &Call, surroundings: &Surroundings) -> Verdict {
         let (mut policies, catalogue) = self.in_force();
         policies.extend(surroundings.project.as_deref().and_then(|project| self.project_policy(project)));
         let limits: Vec<&Policy> = policies[1..].iter().map(Arc::as_ref).collect();
         let analysis = analyse(&catalogue, call, surroundings, &self.disk);
-        judge(&policies[0], &limits, call, analysis, surroundings, &self.disk)
+        judge(&policies[0], &limits, departure, call, analysis, surroundings, &self.disk)
     }
 
     pub fn catalogue(&self) -> Arc<Catalogue> {
@@ -90,12 +95,13 @@ impl Rulebook {
     }
 
     /// The mode and the rules that govern a session in `project`.
-    pub fn summary(&self, project: Option<&Path>) -> SessionPolicy {
+    pub fn summary(&self, project: Option<&Path>, departure: Override) -> SessionPolicy {
         let mut policies = self.in_force().0;
         policies.extend(project.and_then(|project| self.project_policy(project)));
         let titles = || policies.iter().rev().flat_map(|policy| policy.titles());
+        let limits = policies[1..].iter().filter_map(|policy| policy.stated_mode()).chain(departure.limit);
         SessionPolicy {
-            mode: policies.iter().map(|policy| policy.mode()).min().unwrap_or(Mode::Strict),
+            mode: limits.fold(departure.mode.unwrap_or(policies[0].mode()), Mode::min),
             rule_count: titles().count(),
             rules: titles()
                 .take(20)

@@ -177,8 +177,13 @@ impl Notifier {
         message: Option<&str>,
     ) -> Result<(), Error> {
         let digest = request.ask.digest.clone();
-        let decision =
-            NewDecision { digest, answer, message: message.map(str::to_owned), answers: Vec::new() };
+        let decision = NewDecision {
+            digest,
+            answer,
+            message: message.map(str::to_owned),
+            answers: Vec::new(),
+            reach: Default::default(),
+        };
         let (desk, id, device) = (self.desk.clone(), request.ask.id.clone(), device.clone());
         // In a task of its own: a change of bot must not stop a stored decision half-way.
         let deciding = tokio::spawn(async move { desk.decide(&id, decision, &device).await });

@@ -121,7 +121,15 @@ impl Case {
     fn judged_by(&self, policy: &Policy, limits: &[&Policy]) -> Verdict {
         let surroundings =
             Surroundings { home: HOME.into(), project: Some(PROJECT.into()), ..Default::default() };
-        judge(policy, limits, &self.call, self.analysis.clone(), &surroundings, &Links)
+        judge(
+            policy,
+            limits,
+            crate::Override::default(),
+            &self.call,
+            self.analysis.clone(),
+            &surroundings,
+            &Links,
+        )
     }
 }
 

@@ -1,0 +1,2 @@
+-- How far an approval reached, if beyond its own call.
+ALTER TABLE requests ADD COLUMN scope TEXT;

@@ -1,0 +1,103 @@
+//! What can be chosen in answer to a pending request.
+
+use sayso_engine::Question;
+use sayso_engine::trust::{Offers, Scope};
+use sayso_protocol::link::{Answer, Ask, Edit, MAX_EDITS, Reach};
+use sayso_protocol::trust::check_trust;
+
+use crate::Error;
+use crate::views::{NewDecision, Request};
+
+pub struct Live {
+    pub request: Request,
+    edits: Vec<Edited>,
+}
+
+/// An edit that the gate has judged.
+struct Edited {
+    digest: String,
+    command: String,
+    offers: Offers,
+}
+
+pub struct Chosen {
+    /// The command that is approved in place of the card's.
+    pub edited: Option<String>,
+    pub scope: Scope,
+}
+
+impl Live {
+    pub fn new(request: Request) -> Self {
+        Self { request, edits: Vec::new() }
+    }
+
+    pub fn add_edit(&mut self, edit: &Edit, command: String) {
+        self.edits.retain(|known| known.digest != edit.digest);
+        if self.edits.len() >= MAX_EDITS {
+            self.edits.remove(0);
+        }
+        self.edits.push(Edited { digest: edit.digest.clone(), command, offers: edit.card.offers.clone() });
+    }
+
+    /// Checks that `decision` fits this request.
+    pub fn check(&self, decision: &NewDecision) -> Result<Chosen, Error> {
+        let Ask { digest, card, .. } = &self.request.ask;
+        let approves = decision.answer == Answer::Approve;
+        let wanted = match &card.question {
+            Some(Question::Choices { choices }) if approves => choices.len(),
+            _ => 0,
+        };
+        if decision.answers.len() != wanted || decision.answers.iter().any(|answer| answer.trim().is_empty())
+        {
+            return Err(Error::Invalid(match wanted {
+                0 => "Answers go only with the approval of a question.".into(),
+                _ => format!("This is a question. Give one answer for each of its {wanted} part(s)."),
+            }));
+        }
+        let edit = match decision.digest == *digest {
+            true => None,
+            false => Some(
+                self.edits.iter().find(|edit| edit.digest == decision.digest).ok_or(Error::WrongDigest)?,
+            ),
+        };
+        self.check_siblings(&decision.reach)?;
+        let offers = edit.map_or(&card.offers, |edit| &edit.offers);
+        Ok(Chosen {
+            edited: edit.filter(|_| approves).map(|edit| edit.command.clone()),
+            scope: scope(&decision.reach, approves, offers).map_err(Error::Invalid)?,
+        })
+    }
+
+    fn check_siblings(&self, Reach { siblings, left_out, .. }: &Reach) -> Result<(), Error> {
+        let is_shown = |digest: &String| self.request.siblings.iter().any(|shown| shown.digest == *digest);
+        if !siblings.iter().chain(left_out).all(is_shown) {
+            Err(Error::WrongDigest)
+        } else if siblings.iter().any(|digest| left_out.contains(digest)) {
+            Err(Error::Invalid("A call cannot be both approved and left out.".into()))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn scope(reach: &Reach, approves: bool, offers: &Offers) -> Result<Scope, String> {
+    let scope = reach.scope.unwrap_or(if approves { offers.usual() } else { Scope::Once });
+    match (scope, reach.seconds) {
+        _ if !approves && scope != Scope::Once => return Err("A scope goes only with an approval.".into()),
+        _ if !offers.has(scope) => {
+            return Err(
+                "This request does not offer that scope. No grant beats an ask rule, a denial, or the modes \
+                safe and strict, and little that is critical can be trusted ahead."
+                    .into(),
+            );
+        }
+        (Scope::Time, seconds) => check_trust(seconds.unwrap_or(0))?,
+        (_, Some(_)) => return Err("Seconds go only with the scope `time`.".into()),
+        (_, None) => {}
+    }
+    Ok(match scope {
+        Scope::Once | Scope::Batch if approves && !reach.siblings.is_empty() => Scope::Batch,
+        Scope::Batch => Scope::Once,
+        scope => scope,
+    })
+}

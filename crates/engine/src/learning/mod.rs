@@ -1,0 +1,5 @@
+//! Rules made from calls.
+
+mod narrow;
+
+pub use narrow::narrow_rules;

@@ -1,0 +1,117 @@
+//! The kind of a step: what a grant names when it does not name a whole class of effects.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{Action, Call, Effect, EffectKind, Part, Reason, Risk};
+
+/// Stands in a target for what cannot be known before the call runs.
+const UNKNOWN: char = '…';
+/// Their values are prose, which is no part of a step's verb or target.
+const PROSE_FLAGS: [&str; 7] = ["--body", "-b", "--title", "-t", "--message", "-m", "--description"];
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub enum Kind {
+    /// What one program does on this machine, apart from changing files outside the project.
+    Program { name: String },
+    /// An MCP server's tool, or a tool of the agent's that Sayso does not know.
+    Tool {
+        #[schema(required)]
+        server: Option<String>,
+        name: String,
+    },
+    /// Reading or changing one file. This is the only kind that can be critical.
+    File { path: String, changes: bool, critical: bool },
+    /// Fetching from one site.
+    Site { host: String },
+    /// A change to something remote: this command, from this folder, whatever its prose says.
+    Remote {
+        command: String,
+        #[schema(required)]
+        target: Option<String>,
+        folder: String,
+    },
+    /// Running outside the agent's sandbox.
+    Sandbox,
+}
+
+impl Kind {
+    /// `None` when no grant can name the effect.
+    pub fn of(call: &Call, effect: &Effect, part: Option<&Part>) -> Option<Self> {
+        use Reason::*;
+        let target = effect.target.as_deref().filter(|target| !target.contains(UNKNOWN));
+        let critical = effect.risk() == Risk::Critical;
+        let file = |changes| {
+            let path = target.filter(|path| path.starts_with('/'))?.to_owned();
+            Some(Self::File { path, changes, critical })
+        };
+        match effect.reason {
+            ReadSecret => file(false),
+            WriteOutside | WriteSecret | RunsLater | GovernsAgent => file(true),
+            _ if critical => None,
+            AgentAsks | AsksUser => None,
+            LeaveSandbox => Some(Self::Sandbox),
+            FetchUrl => Some(Self::Site { host: host(target?)? }),
+            reason if reason.kind() == EffectKind::Remote => remote(effect, part?),
+            _ => match &call.action {
+                Action::Mcp { server, tool } => {
+                    Some(Self::Tool { server: Some(server.clone()), name: tool.clone() })
+                }
+                Action::Other => Some(Self::Tool { server: None, name: call.tool.clone() }),
+                _ => program(effect, part?),
+            },
+        }
+    }
+}
+
+/// Whether the effect is a sensitive step that changes nothing beyond this machine, as far as can be seen.
+pub fn is_local(call: &Call, effect: &Effect, part: Option<&Part>) -> bool {
+    effect.risk() == Risk::Sensitive
+        && effect.reason.kind() != EffectKind::Remote
+        && !matches!(effect.reason, Reason::LeaveSandbox | Reason::AgentAsks)
+        && !matches!(call.action, Action::Mcp { .. } | Action::Other)
+        && !hides_command(effect, part)
+}
+
+/// As in `$command` or `eval "$text"`, which could be any step at all.
+fn hides_command(effect: &Effect, part: Option<&Part>) -> bool {
+    part.is_some_and(|part| matches!(part.words.first(), Some(None)))
+        || (effect.reason == Reason::UnknownUntilRun && effect.target.is_none())
+}
+
+fn program(effect: &Effect, part: &Part) -> Option<Kind> {
+    let name = part.words.first()?.as_deref().filter(|_| !hides_command(effect, Some(part)))?;
+    // The same relative path is another program in another folder.
+    let name = match name.contains('/') && !name.starts_with('/') {
+        true => part.cwd.as_ref()?.join(name.trim_start_matches("./")).display().to_string(),
+        false => name.to_owned(),
+    };
+    Some(Kind::Program { name })
+}
+
+fn remote(effect: &Effect, part: &Part) -> Option<Kind> {
+    if effect.target.as_ref().is_some_and(|target| target.contains(UNKNOWN)) {
+        return None;
+    }
+    let (mut kept, mut words) = (Vec::new(), part.words.iter().map(Option::as_deref));
+    let posts = effect.reason == Reason::PostRemote;
+    while let Some(word) = words.next() {
+        match word? {
+            flag if posts && PROSE_FLAGS.contains(&flag) => drop(words.next()),
+            word if posts && word.split_once('=').is_some_and(|(flag, _)| PROSE_FLAGS.contains(&flag)) => {}
+            "-u" | "--set-upstream" | "-q" | "--quiet" if effect.reason == Reason::PushBranch => {}
+            word => kept.push(word),
+        }
+    }
+    Some(Kind::Remote {
+        command: shlex::try_join(kept).ok()?,
+        target: effect.target.clone(),
+        folder: part.cwd.as_ref()?.display().to_string(),
+    })
+}
+
+fn host(address: &str) -> Option<String> {
+    let whole = if address.contains("://") { address.to_owned() } else { format!("https://{address}") };
+    url::Url::parse(&whole).ok()?.host_str().map(str::to_owned)
+}

@@ -1,0 +1,20 @@
+//! What the desk has the gate do for a person, since only the gate sees the agent's disk and its sessions.
+
+use sayso_engine::trust::Scope;
+use serde::{Deserialize, Serialize};
+
+use crate::trust::Control;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+pub enum Errand {
+    /// Judges another command in place of a request's, and gives an [`crate::link::Edit`]. This decides nothing.
+    Edit { id: String, command: String },
+    /// Saves the rules that a request offers for the scope `project` or `everywhere`. Gives nothing.
+    Always { id: String, digest: String, scope: Scope },
+    /// Gives nothing.
+    Control { control: Control },
+}
+
+/// What an errand gives, or why it failed, in words for the person.
+pub type Done = Result<serde_json::Value, String>;
