@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::vocabulary::{self, MODES, OUTCOMES, RISKS, TOOL_TYPES};
 use crate::{Mode, Outcome, Risk};
 
 /// What Sayso lets pass, asks about and denies.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema, ToSchema)]
 #[schemars(title = "Sayso policy", deny_unknown_fields)]
+#[schema(as = PolicyDocument)]
 pub struct Document {
     /// The highest risk that passes unasked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -25,15 +27,16 @@ pub struct Document {
     pub rules: Vec<Rule>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema, ToSchema)]
 #[schemars(deny_unknown_fields)]
+#[schema(as = ServerSettings)]
 pub struct Server {
     /// The mode for this server's tools.
     #[schemars(schema_with = "mode_schema")]
     pub mode: Mode,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema, ToSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct Rule {
     /// Shown when the rule decides, and taken by `sayso rule remove`.
@@ -54,7 +57,7 @@ pub struct Rule {
 }
 
 /// Every key must hold. A list holds when any of its values does.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema, ToSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct Conditions {
     /// The agent, such as `claude`. May be a glob.
@@ -98,17 +101,20 @@ pub struct Conditions {
     pub argument: BTreeMap<String, Comparison>,
     /// Holds when each of these does.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(no_recursion)]
     pub all: Vec<Conditions>,
     /// Holds when one of these does.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(no_recursion)]
     pub any: Vec<Conditions>,
     /// Holds when this does not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(no_recursion)]
     pub not: Option<Box<Conditions>>,
 }
 
 /// Every test must hold. A list holds when any of its values does.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema, ToSchema)]
 #[schemars(deny_unknown_fields)]
 pub struct Comparison {
     /// The argument is given, or is not.
@@ -132,22 +138,27 @@ pub struct Comparison {
     pub regex: Vec<String>,
     /// Is less than this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<f64>)]
     pub lt: Option<serde_json::Number>,
     /// Is at most this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<f64>)]
     pub le: Option<serde_json::Number>,
     /// Is more than this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<f64>)]
     pub gt: Option<serde_json::Number>,
     /// Is at least this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<f64>)]
     pub ge: Option<serde_json::Number>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema, ToSchema)]
 #[serde(untagged)]
 pub enum Scalar {
     Text(String),
+    #[schema(value_type = f64)]
     Number(serde_json::Number),
     Boolean(bool),
 }

@@ -12,6 +12,7 @@ mod context;
 mod directory;
 mod document;
 pub mod edit;
+mod json;
 mod judge;
 mod pattern;
 mod problem;

@@ -38,7 +38,8 @@ pub fn pairs(table: &impl Serialize) -> Vec<String> {
 fn collect(prefix: &str, table: &Value, pairs: &mut Vec<String>) {
     for (name, field) in table.as_object().into_iter().flatten() {
         let path = format!("{prefix}{}", key(name));
-        if field.is_object() {
+        // An empty table is written out, for the reader to refuse.
+        if field.as_object().is_some_and(|table| !table.is_empty()) {
             collect(&format!("{path}."), field, pairs);
         } else {
             pairs.push(format!("{path} = {}", value(field)));
