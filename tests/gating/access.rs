@@ -136,7 +136,8 @@ fn an_agent_cannot_decide_pair_or_change_sayso_whatever_the_policy() {
         POLICY,
         "mode = \"open\"\n[[rule]]\noutcome = \"allow\"\nagent = \"claude\"\nup_to = \"critical\"\n",
     );
-    assert_eq!(daemon.json("status --json")[0]["policy"], json!({"mode": "open", "problems": []}));
+    let policy = daemon.json("status --json")[0]["policy"].take();
+    assert_eq!((&policy["mode"], &policy["problems"]), (&json!("open"), &json!([])));
     let commands = [
         "sayso approve 1a2b3c4d".into(),
         "cd /tmp && env X=1 ~/.cargo/bin/sayso pair --json".into(),

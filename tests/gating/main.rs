@@ -5,11 +5,15 @@
 mod access;
 mod addresses;
 mod amending;
+mod batches;
 mod claude;
 mod commands;
+mod controls;
 mod daemon;
 mod failures;
+mod grants;
 mod install;
+mod language;
 mod life;
 mod mock;
 mod notifying;

@@ -60,8 +60,13 @@ impl Process {
     }
 
     #[track_caller]
+    pub fn reply(self) -> Value {
+        serde_json::from_str(&self.finish().1).unwrap()
+    }
+
+    #[track_caller]
     pub fn answer(self) -> Value {
-        serde_json::from_str::<Value>(&self.finish().1).unwrap()["hookSpecificOutput"].take()
+        self.reply()["hookSpecificOutput"].take()
     }
 
     #[track_caller]

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use sayso_engine::mask::{mask, mask_json};
-use sayso_engine::trust::Scope;
+use sayso_engine::trust::{Offers, Scope};
 use sayso_protocol::clock;
 use sayso_protocol::errand::Errand;
-use sayso_protocol::link::{Answer, Ask, Decision, Down, Edit, Reach, Withdrawal};
+use sayso_protocol::link::{Answer, Ask, Card, Decision, Down, Edit, Reach, Withdrawal};
 use sayso_protocol::preview::Preview;
 use sayso_protocol::session::Context;
 
@@ -29,7 +29,8 @@ pub struct Pending {
 
 impl Desk {
     pub(crate) async fn ask(&self, ask: Ask) -> Result<(), Error> {
-        let mut card = serde_json::to_value(ask.card.masked_by_context())?;
+        let mut card =
+            serde_json::to_value(Card { offers: Offers::default(), ..ask.card.masked_by_context() })?;
         mask_json(&mut card);
         self.store.insert_request(&ask, &card.to_string()).await?;
         let request = Request {

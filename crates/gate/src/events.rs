@@ -76,7 +76,11 @@ fn count_task(gate: &Gate, session: &SessionKey, Event { turn, happening, schedu
             trusted.end_task();
             trusted.revoke(None);
         }
-        Happening::Prompted(_) | Happening::TurnOver => trusted.end_task(),
+        Happening::Prompted(_) => {
+            trusted.follow(turn);
+            trusted.end_task();
+        }
+        Happening::TurnOver => trusted.end_task(),
         // Also sent in the middle of a task, when the agent has shortened its context.
         Happening::SessionStarted => {}
     }

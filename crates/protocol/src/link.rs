@@ -128,7 +128,7 @@ pub struct Card {
 impl Card {
     /// Without the secrets that masking each text alone would miss.
     pub fn masked_by_context(&self) -> Self {
-        let mut card = Self { offers: Offers::default(), ..self.clone() };
+        let mut card = self.clone();
         let writes_secret = card.causes.iter().any(|cause| cause.reason == Reason::WriteSecret.code());
         let written = match &mut card.action {
             Action::Shell { command, .. } => {

@@ -108,7 +108,8 @@ impl Trust {
         let grants = if self.denials.len() < MAX_DENIALS { self.grants.as_slice() } else { &[] };
         verdict.revised(|judged, part| {
             let effect = &judged.effect;
-            if judged.outcome == Outcome::Deny {
+            // A rule that stops the step stays its cause, so that nothing can clear it later.
+            if judged.outcome != Outcome::Allow && !matches!(judged.by, Decider::Mode { .. }) {
                 None
             } else if let Some(denial) =
                 self.denials.iter().find(|denial| denial.is_reached(call, &text, effect, part))
