@@ -24,12 +24,27 @@ for (const language of languages) {
   addresses[language] = `/${basename(file.path)}`;
 }
 
-const { outputFiles } = await build({
+const MAIN = "src/main.tsx";
+const bundle = await build({
   ...hashed,
-  entryPoints: { app: "src/main.tsx", icon: "src/icon.svg" },
+  entryPoints: { app: MAIN, icon: "src/icon.svg" },
   loader: { ".svg": "copy" },
   define: { LANGUAGE_FILES: JSON.stringify(addresses) },
+  splitting: true,
+  // Every screen that loads on demand then shares all of the app, so the first card needs just one script.
+  inject: [MAIN],
+  publicPath: "/",
+  metafile: true,
 });
+const outputs = Object.entries(bundle.metafile.outputs).map(([path, about]) => ({
+  name: basename(path),
+  ...about,
+}));
+const script = outputs.find(({ inputs }) => inputs[MAIN]?.bytesInOutput > 0).name;
+// The app's stylesheet holds those of all screens, and its entry point may only import the script.
+const isNeeded = (name) =>
+  name === script || (name.startsWith("app-") ? name.endsWith(".css") : !name.endsWith(".css"));
+const outputFiles = bundle.outputFiles.filter(({ path }) => isNeeded(basename(path)));
 
 function emit(name, contents) {
   writeFileSync(join(folder, name), contents);
@@ -38,7 +53,7 @@ function emit(name, contents) {
 
 rmSync(folder, { recursive: true, force: true });
 mkdirSync(folder, { recursive: true });
-let page = readFileSync("src/index.html", "utf8");
+let page = readFileSync("src/index.html", "utf8").replace("/app.js", `/${script}`);
 for (const { path, contents } of outputFiles) {
   const name = basename(path);
   emit(name, contents);

@@ -2,42 +2,18 @@ import { useRef } from "preact/hooks";
 import { link, policy } from "./api/live";
 import { PRODUCT } from "./names";
 import { Welcome } from "./notify/Notifications";
-import { Devices } from "./screens/Devices";
-import { History } from "./screens/History";
+import { screen } from "./screens/list";
 import { Pair } from "./screens/Pair";
-import { Pending } from "./screens/Pending";
-import { Sessions } from "./screens/Sessions";
 import { heldCode } from "./state/pairing";
 import { waiting } from "./state/queue";
-import { SCREENS, screen } from "./state/route";
 import { token } from "./state/session";
 import { useShiftReports } from "./state/steady";
-import { Icon, Logo } from "./ui/Icon";
+import { Logo } from "./ui/Icon";
 import { Literal } from "./ui/Literal";
+import { Navigation } from "./ui/Navigation";
 import { Banner } from "./ui/notices";
 import { Shortcuts } from "./ui/Shortcuts";
 import { say } from "./words";
-
-const VIEWS = {
-  pending: { View: Pending, icon: "inbox" },
-  sessions: { View: Sessions, icon: "pulse" },
-  history: { View: History, icon: "clock" },
-  devices: { View: Devices, icon: "phone" },
-} as const;
-
-function Tabs() {
-  return (
-    <nav class="tabs" aria-label={say("screens-label")}>
-      {SCREENS.map((name) => (
-        <a href={`#${name}`} aria-current={screen.value === name ? "page" : undefined}>
-          <Icon name={VIEWS[name].icon} />
-          {say(`screens-${name}`)}
-          {name === "pending" && waiting.value > 0 && <span class="count">{waiting}</span>}
-        </a>
-      ))}
-    </nav>
-  );
-}
 
 function Status() {
   return (
@@ -79,7 +55,7 @@ function Banners() {
 
 export function App() {
   if (!token.value || heldCode.value) return <Pair />;
-  const { View } = VIEWS[screen.value];
+  const { View } = screen.value;
   return (
     <>
       <header class="top">
@@ -87,7 +63,7 @@ export function App() {
           <Logo />
           {PRODUCT}
         </span>
-        <Tabs />
+        <Navigation />
         <Status />
         <Shortcuts />
       </header>

@@ -20,8 +20,12 @@ export class App {
     await expect(this.page.getByText("Live", { exact: true })).toBeVisible();
   }
 
-  async open(screen: "Pending" | "Sessions" | "History" | "Devices") {
-    await this.page.getByRole("navigation").getByRole("link", { name: screen }).click();
+  async open(screen: string) {
+    const navigation = this.page.getByRole("navigation");
+    const link = navigation.getByRole("link", { name: screen });
+    await expect(navigation).toBeVisible();
+    if (!(await link.isVisible())) await navigation.getByRole("button", { name: "More" }).click();
+    await link.click();
     await expect(this.page.getByRole("heading", { name: screen, level: 1 })).toBeVisible();
   }
 

@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { screen } from "../screens/list";
 import { justPaired } from "../state/pairing";
 import { cards, receipts, update } from "../state/queue";
-import { screen } from "../state/route";
 import { Problem } from "../ui/notices";
 import { useTask } from "../ui/useTask";
 import { say } from "../words";
@@ -84,7 +84,7 @@ export function Notifications({ heading, onChange, children }: Props) {
 
 /** The end of pairing. Real requests come first, so it shows only while there are none. */
 export function Welcome() {
-  if (!justPaired.value || screen.value !== "pending" || cards.value.length + receipts.value.length > 0)
+  if (!justPaired.value || screen.value.name !== "pending" || cards.value.length + receipts.value.length > 0)
     return null;
   const dismiss = () => {
     justPaired.value = false;

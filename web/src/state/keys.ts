@@ -1,8 +1,8 @@
 // Keyboard shortcuts. One that answers presses the selected card's own button, so it obeys the same guards.
 
 import { signal } from "@preact/signals";
+import { SCREENS, screen } from "../screens/list";
 import { selected } from "./queue";
-import { SCREENS, screen } from "./route";
 
 const OFF = "sayso.keys-off";
 
@@ -42,7 +42,7 @@ function press(key: string): boolean {
 }
 
 function search() {
-  if (screen.value === "history") document.querySelector<HTMLElement>("[type=search]")?.focus();
+  if (screen.value.name === "history") document.querySelector<HTMLElement>("[type=search]")?.focus();
   else location.hash = "history?find";
 }
 
@@ -51,7 +51,7 @@ function act(key: string, repeat: boolean): boolean {
   const numbered = SCREENS[Number(key) - 1];
   if (key === "j" || key === "k") select(key === "j" ? 1 : -1);
   else if (repeat) return false;
-  else if (numbered) location.hash = numbered;
+  else if (numbered) location.hash = numbered.name;
   else if (key === "/") search();
   else if (key === "?") document.querySelector<HTMLDialogElement>("dialog.help")?.showModal();
   else if (press(key)) return true;

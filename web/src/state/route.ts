@@ -2,13 +2,9 @@
 
 import { computed, signal } from "@preact/signals";
 
-export const SCREENS = ["pending", "sessions", "history", "devices"] as const;
-
 const fragment = signal(location.hash);
 
-export const screen = computed(
-  () => SCREENS.find((name) => fragment.value.split("?")[0] === `#${name}`) ?? "pending",
-);
+export const screenName = computed(() => fragment.value.slice(1).split("?")[0]);
 export const parameters = computed(() => new URLSearchParams(fragment.value.split("?")[1]));
 
 window.addEventListener("hashchange", () => {

@@ -1,4 +1,5 @@
 import { useEffect, useId, useRef } from "preact/hooks";
+import { SCREENS } from "../screens/list";
 import { keysOn, onKey, setKeysOn } from "../state/keys";
 import { type PlainId, say } from "../words";
 
@@ -11,7 +12,7 @@ const KEYS: [string, PlainId][] = [
   ["E", "edit-start"],
   ["X", "shortcuts-expand"],
   ["Esc", "shortcuts-cancel"],
-  ["1 2 3 4", "shortcuts-screen"],
+  [`1–${SCREENS.length}`, "shortcuts-screen"],
   ["/", "shortcuts-search"],
   ["?", "shortcuts-list"],
 ];

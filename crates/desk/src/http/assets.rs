@@ -61,8 +61,10 @@ mod tests {
     }
 
     #[test]
-    fn the_page_or_its_script_names_every_hashed_file() {
-        let namers = ASSETS.iter().filter(|asset| asset.name == PAGE || asset.name.starts_with("app-"));
+    fn the_page_or_a_script_names_every_hashed_file() {
+        let namers = ASSETS
+            .iter()
+            .filter(|asset| asset.name == PAGE || asset.name.ends_with(".js") && asset.is_hashed());
         let page: String = namers.map(|asset| str::from_utf8(asset.plain).unwrap()).collect();
         for asset in ASSETS.iter().filter(|asset| asset.is_hashed()) {
             assert!(page.contains(&format!("\"/{}\"", asset.name)), "{}", asset.name);
@@ -70,9 +72,10 @@ mod tests {
     }
 
     #[test]
-    fn the_app_is_under_100_kib_compressed() {
-        let (words, rest): (Vec<_>, Vec<_>) =
-            ASSETS.iter().partition(|asset| asset.name.starts_with("words-"));
+    fn the_first_load_is_under_100_kib_compressed() {
+        // A screen that loads on demand is named for its component.
+        let first = ASSETS.iter().filter(|asset| !asset.name.starts_with(char::is_uppercase));
+        let (words, rest): (Vec<_>, Vec<_>) = first.partition(|asset| asset.name.starts_with("words-"));
         let longest_language = words.iter().map(|asset| asset.gzipped.len()).max().unwrap();
         assert!(rest.iter().map(|asset| asset.gzipped.len()).sum::<usize>() + longest_language < 100 * 1024);
     }

@@ -1,0 +1,24 @@
+// Every screen, in the order of the navigation. To add one, add its entry and the message `screens-NAME`.
+// A screen that answers no request should load on demand: `View: onDemand(() => import("./Name"))`.
+
+import { computed } from "@preact/signals";
+import type { ComponentType } from "preact";
+import { screenName } from "../state/route";
+import type { IconName } from "../ui/Icon";
+import { Devices } from "./Devices";
+import { History } from "./History";
+import { Pending } from "./Pending";
+import { Sessions } from "./Sessions";
+
+export const SCREENS = [
+  { name: "pending", icon: "inbox", View: Pending },
+  { name: "sessions", icon: "pulse", View: Sessions },
+  { name: "history", icon: "clock", View: History },
+  { name: "devices", icon: "phone", View: Devices },
+] as const satisfies { name: string; icon: IconName; View: ComponentType }[];
+
+export type Screen = (typeof SCREENS)[number];
+
+export const screen = computed<Screen>(
+  () => SCREENS.find(({ name }) => name === screenName.value) ?? SCREENS[0],
+);
