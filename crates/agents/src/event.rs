@@ -89,6 +89,21 @@ pub enum Guard {
     Plan,
 }
 
+impl Proposal {
+    /// At the gate event, with nothing else known.
+    pub fn plain(call: Call) -> Self {
+        Self {
+            call,
+            agent_id: None,
+            stage: Stage::Gate,
+            question: None,
+            transcript: None,
+            attended: false,
+            guard: Guard::None,
+        }
+    }
+}
+
 /// The two events at which an agent waits for its hook's answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Stage {

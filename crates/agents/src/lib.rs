@@ -1,8 +1,13 @@
 //! One adapter per agent. Outside formats stop here: the rest of Sayso sees [`Event`] and [`Response`].
 
 mod claude;
+mod codex;
 mod event;
+mod gemini;
+mod generic;
 pub mod install;
+mod payload;
+mod reply;
 
 pub use event::{
     Amendment, Event, Finish, Guard, Happening, Hook, Output, Proposal, Response, Stage, Turn,
@@ -10,10 +15,10 @@ pub use event::{
 };
 
 /// Every agent that Sayso can gate.
-pub const AGENTS: [&dyn Agent; 1] = [&claude::Claude];
+pub const AGENTS: &[&dyn Agent] = &[&claude::Claude, &codex::Codex, &gemini::Gemini, &generic::Generic];
 
 pub fn find(name: &str) -> Option<&'static dyn Agent> {
-    AGENTS.into_iter().find(|agent| agent.name() == name)
+    AGENTS.iter().copied().find(|agent| agent.name() == name)
 }
 
 pub trait Agent: Sync {

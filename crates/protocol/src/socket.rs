@@ -18,16 +18,15 @@ pub const MAX_FRAME: usize = MAX_PAYLOAD + (1 << 20);
 pub const HEARTBEAT: Duration = Duration::from_secs(1);
 pub const DELIVERED: u8 = b'D';
 
-/// The only variables that leave the hook. Its environment also holds the agent's API key.
-pub const VARIABLES: [&str; 7] = [
-    "CLAUDE_CODE_ENTRYPOINT",
-    "CLAUDE_CODE_SESSION_ATTENDED",
-    "CLAUDE_CONFIG_DIR",
-    "CLAUDE_PROJECT_DIR",
-    "TMPDIR",
-    "TMUX",
-    "TMUX_PANE",
-];
+/// How the names end of the only variables that leave the hook: folders, terminals and the way an
+/// agent was started. Its environment also holds the agent's API key.
+const VARIABLE_ENDINGS: [&str; 7] =
+    ["_DIR", "_HOME", "_ENTRYPOINT", "_ATTENDED", "TMPDIR", "TMUX", "TMUX_PANE"];
+pub const MAX_VARIABLES: usize = 1000;
+
+pub fn is_forwarded(variable: &[u8]) -> bool {
+    VARIABLE_ENDINGS.iter().any(|ending| variable.ends_with(ending.as_bytes()))
+}
 
 /// The `agent` of an envelope that only asks whether the gate is there.
 pub const PROBE: &str = "probe";
@@ -38,7 +37,7 @@ pub struct Envelope<'a> {
     pub agent: &'a str,
     /// The hook's working folder.
     pub folder: &'a str,
-    /// Those of [`VARIABLES`] that are set, each as `NAME=value`.
+    /// Those that [`is_forwarded`] picks, each as `NAME=value`.
     pub variables: Vec<&'a str>,
     pub payload: &'a [u8],
 }
@@ -58,7 +57,7 @@ impl<'a> Envelope<'a> {
         loop {
             match take_field(&mut body)? {
                 "" => return Ok(Self { agent, folder, variables, payload: body }),
-                _ if variables.len() == VARIABLES.len() => return Err(malformed()),
+                _ if variables.len() == MAX_VARIABLES => return Err(malformed()),
                 variable => variables.push(variable),
             }
         }

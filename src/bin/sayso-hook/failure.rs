@@ -5,8 +5,7 @@ use std::io::{self, Write};
 
 use sayso_protocol::socket::MAX_PAYLOAD;
 
-const WAY_OUT: &str = "Ask the user to start or restart it with `sayso serve`, or to remove the gate with \
-    `sayso uninstall claude`.";
+const KEEP_LANGUAGE: &str = "Keep answering in the user's language.";
 
 /// The kind of event that this process serves, which says how it has to fail.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,36 +55,42 @@ impl Event {
         }
     }
 
-    pub fn fail(self, failure: &Failure) -> Output {
-        let why = failure.message();
+    pub fn fail(self, agent: &str, failure: &Failure) -> Output {
+        let why = failure.message(agent);
         let quoted = json_string(&why);
-        let (code, answer) = match self {
+        let (code, stdout) = match self {
             Self::Notice => return Output { code: 0, stdout: "{}".into(), stderr: String::new() },
+            // One form for every agent: each honours exit 2 with a reason, and finds here the keys
+            // that it reads and none that it refuses.
             Self::Gate => (
                 2,
-                format!(r#""PreToolUse","permissionDecision":"deny","permissionDecisionReason":{quoted}"#),
+                format!(
+                    r#"{{"decision":"block","reason":{quoted},"hookSpecificOutput":{{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":{quoted}}}}}"#
+                ),
             ),
-            Self::Permission => {
-                (0, format!(r#""PermissionRequest","decision":{{"behavior":"deny","message":{quoted}}}"#))
-            }
+            Self::Permission => (
+                0,
+                format!(
+                    r#"{{"hookSpecificOutput":{{"hookEventName":"PermissionRequest","decision":{{"behavior":"deny","message":{quoted}}}}}}}"#
+                ),
+            ),
         };
-        Output {
-            code,
-            stdout: format!(r#"{{"hookSpecificOutput":{{"hookEventName":{answer}}}}}"#),
-            stderr: why,
-        }
+        Output { code, stdout, stderr: why }
     }
 }
 
 impl Failure {
-    fn message(&self) -> String {
+    fn message(&self, agent: &str) -> String {
+        let way_out = format!(
+            "Ask the user to start or restart it with `sayso serve`, or to remove the gate with `sayso uninstall {agent}`."
+        );
         let what = match self {
-            Self::Absent(error) => format!("Sayso is not running ({error}). {WAY_OUT}"),
+            Self::Absent(error) => format!("Sayso is not running ({error}). {way_out}"),
             Self::Lost(error) if error.kind() == io::ErrorKind::InvalidData => {
-                format!("Sayso's reply could not be understood. {WAY_OUT}")
+                format!("Sayso's reply could not be understood. {way_out}")
             }
-            Self::Lost(_) => format!("Sayso stopped before it answered. {WAY_OUT}"),
-            Self::Silent => format!("Sayso does not respond, or the payload never ended. {WAY_OUT}"),
+            Self::Lost(_) => format!("Sayso stopped before it answered. {way_out}"),
+            Self::Silent => format!("Sayso does not respond, or the payload never ended. {way_out}"),
             Self::PastDeadline => {
                 "no answer came before the deadline. Tell the user what needs their approval.".into()
             }
@@ -95,10 +100,10 @@ impl Failure {
             }
             Self::Unreadable(why) => format!(
                 "Sayso could not read this call: {why}. Try the call again. If that fails too, ask the user to \
-                 restart `sayso serve`, or to remove the gate with `sayso uninstall claude`."
+                 restart `sayso serve`, or to remove the gate with `sayso uninstall {agent}`."
             ),
         };
-        format!("[Sayso] Denied: {what}")
+        format!("[Sayso] Denied: {what} {KEEP_LANGUAGE}")
     }
 }
 

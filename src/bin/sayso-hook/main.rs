@@ -22,8 +22,9 @@ use sayso_protocol::socket::{self, DELIVERED, Envelope, MAX_PAYLOAD, Reply};
 
 use crate::failure::{Event, Failure, Output};
 
-const USAGE: &str = "usage: sayso-hook claude [--event gate|permission|notice] [--socket PATH]\n\
-    Agents run this with a payload on standard input. `sayso install claude` sets that up.\n";
+const USAGE: &str = "usage: sayso-hook AGENT [--event gate|permission|notice] [--socket PATH]\n\
+    Agents run this with a payload on standard input. `sayso setup` arranges that.\n\
+    AGENT is one that `sayso install` takes, or `generic` for a program of your own.\n";
 /// How long to look for a gate that may be restarting.
 const RETRIES: Duration = Duration::from_millis(1500);
 /// The gate ends a wait at its deadline. This much later the hook does so itself.
@@ -35,12 +36,18 @@ struct Options {
     socket: Option<PathBuf>,
 }
 
+impl Options {
+    fn fail(&self, failure: &Failure) -> Output {
+        self.event.fail(&self.agent, failure)
+    }
+}
+
 /// Returns the exit code.
 fn run(words: impl Iterator<Item = OsString>) -> u8 {
     let printed = match options(words) {
         Ok(options) => consult(&options).unwrap_or_else(|failure| {
             system::cancel_timeout();
-            options.event.fail(&failure).print()
+            options.fail(&failure).print()
         }),
         Err(usage) => usage.print(),
     };
@@ -51,9 +58,12 @@ fn options(mut words: impl Iterator<Item = OsString>) -> Result<Options, Output>
     let usage = || Output { code: 2, stdout: String::new(), stderr: USAGE.into() };
     let told = |stdout: String| Output { code: 0, stdout, stderr: String::new() };
     let mut options = match words.next().as_ref().and_then(|word| word.to_str()) {
-        Some(agent @ "claude") => Options { agent: agent.into(), event: Event::Gate, socket: None },
         Some("--help" | "-h") => return Err(told(USAGE.into())),
         Some("--version" | "-V") => return Err(told(format!("sayso-hook {}\n", env!("CARGO_PKG_VERSION")))),
+        // Only the gate knows the agents, and it refuses any other name.
+        Some(agent) if agent.starts_with(char::is_alphabetic) && agent != socket::PROBE => {
+            Options { agent: agent.into(), event: Event::Gate, socket: None }
+        }
         _ => return Err(usage()),
     };
     while let Some(flag) = words.next() {
@@ -72,7 +82,7 @@ fn options(mut words: impl Iterator<Item = OsString>) -> Result<Options, Output>
 /// Prints the gate's answer, and returns its exit code.
 fn consult(options: &Options) -> Result<io::Result<u8>, Failure> {
     let patience = options.event.patience();
-    system::on_signal(options.event.fail(&Failure::Silent), options.event.fail(&Failure::AgentLeft));
+    system::on_signal(options.fail(&Failure::Silent), options.fail(&Failure::AgentLeft));
     system::time_out_in(patience);
     let envelope = envelope(&options.agent, &payload()?);
     let path = options.socket.clone().map_or_else(|| Paths::from_env().map(|paths| paths.socket()), Ok);
@@ -123,8 +133,9 @@ fn payload() -> Result<Vec<u8>, Failure> {
 
 fn envelope(agent: &str, payload: &[u8]) -> Vec<u8> {
     let folder = env::current_dir().unwrap_or_default();
-    let set = socket::VARIABLES.iter().filter_map(|name| Some(format!("{name}={}", env::var(name).ok()?)));
-    let variables: Vec<String> = set.collect();
+    let set = env::vars_os().filter(|(name, _)| socket::is_forwarded(name.as_encoded_bytes()));
+    let written = set.filter_map(|(name, value)| Some(format!("{}={}", name.to_str()?, value.to_str()?)));
+    let variables: Vec<String> = written.take(socket::MAX_VARIABLES).collect();
     let variables = variables.iter().map(String::as_str).collect();
     Envelope { agent, folder: &folder.to_string_lossy(), variables, payload }.encode()
 }

@@ -7,7 +7,6 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{NAME, SETTINGS_FOLDER, questions, tools, transcript};
-use crate::event::{MAX_DEPTH, MAX_NAME};
 use crate::{Event, Finish, Guard, Happening, Hook, Proposal, Stage, Turn, UnreadablePayload};
 
 /// The modes in which an `ask` is seen to raise both the terminal prompt and `PermissionRequest`.
@@ -16,19 +15,11 @@ const PROMPTING_MODES: [&str; 6] =
 /// The modes whose only guard is the prompt that Sayso replaces. Any other, such as `plan`, keeps its say.
 const PLAIN_MODES: [&str; 4] = ["default", "manual", "acceptEdits", "bypassPermissions"];
 
+type Payload = crate::payload::Payload<EventName>;
+
+/// The fields that only Claude sends.
 #[derive(Deserialize)]
-struct Payload {
-    hook_event_name: EventName,
-    session_id: String,
-    cwd: Option<PathBuf>,
-    transcript_path: Option<PathBuf>,
-    prompt: Option<String>,
-    prompt_id: Option<String>,
-    agent_id: Option<String>,
-    permission_mode: Option<String>,
-    tool_name: Option<String>,
-    tool_input: Option<Value>,
-    tool_use_id: Option<String>,
+struct Own {
     mcp_server: Option<McpServer>,
     #[serde(default)]
     tool_calls: Vec<BatchCall>,
@@ -63,32 +54,19 @@ struct BatchCall {
     tool_use_id: Option<String>,
 }
 
-pub fn read(payload: &[u8], hook: &Hook) -> Result<Event, UnreadablePayload> {
-    let mut payload: Payload = serde_json::from_slice(payload)?;
-    let cwd = payload.cwd.take().unwrap_or_else(|| hook.folder.into());
-    if !cwd.is_absolute() {
-        return Err(UnreadablePayload::RelativeFolder);
-    }
-    let lengths = [
-        ("cwd", cwd.as_os_str().len()),
-        ("session_id", payload.session_id.len()),
-        ("prompt_id", payload.prompt_id.as_ref().map_or(0, String::len)),
-        ("agent_id", payload.agent_id.as_ref().map_or(0, String::len)),
-        ("tool_use_id", payload.tool_use_id.as_ref().map_or(0, String::len)),
-    ];
-    if let Some((field, _)) = lengths.into_iter().find(|(_, length)| *length > MAX_NAME) {
-        return Err(UnreadablePayload::TooLong(field));
-    }
+pub fn read(bytes: &[u8], hook: &Hook) -> Result<Event, UnreadablePayload> {
+    let (mut payload, cwd) = Payload::read(bytes, hook)?;
     let start_folder = hook.path("CLAUDE_PROJECT_DIR").unwrap_or_else(|| cwd.clone());
-    let scheduled = payload.scheduled();
+    let scheduled = payload.scheduled(bytes)?;
     let happening = match payload.hook_event_name {
-        EventName::PreToolUse => payload.proposal(Stage::Gate, cwd, hook)?,
-        EventName::PermissionRequest => payload.proposal(Stage::Permission, cwd, hook)?,
+        EventName::PreToolUse => payload.proposal(Stage::Gate, cwd, bytes, hook)?,
+        EventName::PermissionRequest => payload.proposal(Stage::Permission, cwd, bytes, hook)?,
         EventName::PostToolUse => payload.finish(true)?,
         EventName::PostToolUseFailure => payload.finish(false)?,
         // Denied calls are listed too, which is the only sign of a "no" at the terminal.
         EventName::PostToolBatch => {
-            Happening::Finished(payload.tool_calls.drain(..).map(Finish::from).collect())
+            let own: Own = serde_json::from_slice(bytes)?;
+            Happening::Finished(own.tool_calls.into_iter().map(Finish::from).collect())
         }
         EventName::UserPromptSubmit => {
             Happening::Prompted(payload.prompt.take().filter(|text| !text.starts_with("<task-notification>")))
@@ -111,28 +89,29 @@ pub fn read(payload: &[u8], hook: &Hook) -> Result<Event, UnreadablePayload> {
 }
 
 impl Payload {
-    fn scheduled(&self) -> Vec<String> {
+    fn scheduled(&self, bytes: &[u8]) -> Result<Vec<String>, UnreadablePayload> {
+        let crons = match self.hook_event_name {
+            EventName::Stop | EventName::SubagentStop => serde_json::from_slice::<Own>(bytes)?.session_crons,
+            _ => Value::Null,
+        };
         let schedules = matches!(self.tool_name.as_deref(), Some("ScheduleWakeup" | "CronCreate"));
-        let entries = self
-            .session_crons
-            .as_array()
-            .into_iter()
-            .flatten()
-            .chain(self.tool_input.iter().filter(|_| schedules));
-        entries.filter_map(|entry| entry["prompt"].as_str()).map(str::to_owned).collect()
+        let entries =
+            crons.as_array().into_iter().flatten().chain(self.tool_input.iter().filter(|_| schedules));
+        Ok(entries.filter_map(|entry| entry["prompt"].as_str()).map(str::to_owned).collect())
     }
 
-    fn take_tool(&mut self) -> Result<(String, Value), UnreadablePayload> {
-        let tool = self.tool_name.take().ok_or(UnreadablePayload::Missing("tool_name"))?;
-        Ok((tool, self.tool_input.take().ok_or(UnreadablePayload::Missing("tool_input"))?))
-    }
-
-    fn proposal(&mut self, stage: Stage, cwd: PathBuf, hook: &Hook) -> Result<Happening, UnreadablePayload> {
+    fn proposal(
+        &mut self,
+        stage: Stage,
+        cwd: PathBuf,
+        bytes: &[u8],
+        hook: &Hook,
+    ) -> Result<Happening, UnreadablePayload> {
         let (tool, input) = self.take_tool()?;
-        if depth(&input) > MAX_DEPTH {
-            return Err(UnreadablePayload::TooDeep);
-        }
-        let server = self.mcp_server.take().and_then(|server| server.name);
+        let server = match tool.starts_with("mcp__") {
+            true => serde_json::from_slice::<Own>(bytes)?.mcp_server.and_then(|server| server.name),
+            false => None,
+        };
         let action = tools::action(&tool, &input, server)?;
         let mode = self.permission_mode.as_deref();
         // Under `-p` an `ask` is a plain denial, and only the environment tells the two apart.
@@ -160,14 +139,6 @@ impl Payload {
         let (tool, input) = self.take_tool()?;
         let agent_id = self.tool_use_id.take();
         Ok(Happening::Finished(vec![Finish { agent_id, tool, input, succeeded: Some(succeeded) }]))
-    }
-}
-
-fn depth(value: &Value) -> usize {
-    match value {
-        Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
-        Value::Object(fields) => 1 + fields.values().map(depth).max().unwrap_or(0),
-        _ => 0,
     }
 }
 

@@ -2,37 +2,24 @@
 
 use serde_json::json;
 
+use crate::reply::{add_context, at_prompt, before_call, refuse, rewrite, say};
 use crate::{Output, Response, Stage};
 
 pub fn respond(stage: Stage, response: &Response) -> Output {
-    let gate = |decision: &str, reason: &str| json!({"hookEventName": "PreToolUse", "permissionDecision": decision, "permissionDecisionReason": reason});
-    let permission = |decision| json!({"hookEventName": "PermissionRequest", "decision": decision});
-    let answer = match (stage, response) {
-        (_, Response::Defer) | (Stage::Permission, Response::Prompt(_)) => return Output::silent(),
-        (Stage::Gate, Response::Allow) => gate("allow", "Allowed by Sayso"),
-        (Stage::Gate, Response::AllowAs(input)) => {
-            let mut answer = gate("allow", "Allowed by Sayso");
-            answer["updatedInput"] = input.clone();
-            answer
-        }
-        (Stage::Gate, Response::Prompt(why)) => gate("ask", why),
-        (Stage::Gate, Response::Deny(why)) => gate("deny", why),
-        (Stage::Permission, Response::Allow) => permission(json!({"behavior": "allow"})),
-        (Stage::Permission, Response::AllowAs(input)) => {
-            permission(json!({"behavior": "allow", "updatedInput": input}))
-        }
-        (Stage::Permission, Response::Deny(why)) => permission(json!({"behavior": "deny", "message": why})),
-    };
-    let stdout = json!({"hookSpecificOutput": answer}).to_string();
     match (stage, response) {
-        // Exit 2 blocks even if stray text spoils the JSON. `PermissionRequest` ignores it.
-        (Stage::Gate, Response::Deny(why)) => Output { code: 2, stdout, stderr: why.clone() },
-        _ => Output { code: 0, stdout, stderr: String::new() },
+        (_, Response::Defer) | (Stage::Permission, Response::Prompt(_)) => Output::silent(),
+        (Stage::Gate, Response::Allow) => say(&before_call("allow", "Allowed by Sayso")),
+        (Stage::Gate, Response::AllowAs(input)) => rewrite(input),
+        (Stage::Gate, Response::Prompt(why)) => say(&before_call("ask", why)),
+        (Stage::Gate, Response::Deny(why)) => refuse(&before_call("deny", why), why),
+        (Stage::Permission, Response::Allow) => at_prompt(json!({"behavior": "allow"})),
+        (Stage::Permission, Response::AllowAs(input)) => {
+            at_prompt(json!({"behavior": "allow", "updatedInput": input}))
+        }
+        (Stage::Permission, Response::Deny(why)) => at_prompt(json!({"behavior": "deny", "message": why})),
     }
 }
 
 pub fn add_to_result(succeeded: bool, note: &str) -> Output {
-    let event = if succeeded { "PostToolUse" } else { "PostToolUseFailure" };
-    let answer = json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": note}});
-    Output { stdout: answer.to_string(), ..Output::silent() }
+    add_context(if succeeded { "PostToolUse" } else { "PostToolUseFailure" }, note)
 }

@@ -4,6 +4,7 @@ use sayso_engine::Action;
 use serde_json::Value;
 
 use crate::UnreadablePayload;
+use crate::payload::{Arguments, mcp};
 
 /// Tools that touch nothing but the agent's own state. A subagent's calls are gated one by one.
 const BOOKKEEPING: [&str; 22] = [
@@ -32,15 +33,9 @@ const BOOKKEEPING: [&str; 22] = [
 ];
 
 pub fn action(tool: &str, input: &Value, mcp_server: Option<String>) -> Result<Action, UnreadablePayload> {
-    let optional = |key: &'static str| match input.get(key) {
-        None | Some(Value::Null) => Ok(None),
-        Some(Value::String(text)) => Ok(Some(text.clone())),
-        Some(_) => Err(UnreadablePayload::NotText(key)),
-    };
-    let required = |key| optional(key)?.ok_or(UnreadablePayload::Missing(key));
-    let or_empty = |key| optional(key).map(Option::unwrap_or_default);
-    let folder =
-        || optional("path").map(|path| path.filter(|path| !path.is_empty()).unwrap_or_else(|| ".".into()));
+    let arguments = Arguments(input);
+    let (optional, required) = (|key| arguments.optional(key), |key| arguments.required(key));
+    let (or_empty, folder) = (|key| arguments.or_empty(key), || arguments.folder("path"));
     Ok(match tool {
         "Monitor" if input.get("command").is_none() => Action::Other,
         "Bash" | "Monitor" => Action::Shell {
@@ -76,17 +71,5 @@ pub fn action(tool: &str, input: &Value, mcp_server: Option<String>) -> Result<A
         "AskUserQuestion" | "ExitPlanMode" => Action::Question,
         _ if BOOKKEEPING.contains(&tool) => Action::Bookkeeping,
         _ => mcp(tool, mcp_server).unwrap_or(Action::Other),
-    })
-}
-
-/// Splits `mcp__server__tool`. Either name may hold `__`, so the payload's server name comes first.
-fn mcp(tool: &str, server: Option<String>) -> Option<Action> {
-    let names = tool.strip_prefix("mcp__")?;
-    let after_server =
-        server.as_ref().and_then(|server| names.strip_prefix(server.as_str())?.strip_prefix("__"));
-    let (first, rest) = names.split_once("__")?;
-    Some(Action::Mcp {
-        tool: after_server.unwrap_or(rest).into(),
-        server: server.unwrap_or_else(|| first.into()),
     })
 }

@@ -1,0 +1,43 @@
+//! Codex CLI.
+
+mod payload;
+mod reply;
+mod tools;
+mod transcript;
+
+use crate::{Agent, Amendment, Event, Hook, Output, Proposal, Response, Stage, UnreadablePayload};
+
+const NAME: &str = "codex";
+const SETTINGS_FOLDER: &str = "CODEX_HOME";
+
+pub struct Codex;
+
+impl Agent for Codex {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn title(&self) -> &'static str {
+        "Codex"
+    }
+
+    fn read(&self, payload: &[u8], hook: &Hook) -> Result<Event, UnreadablePayload> {
+        payload::read(payload, hook)
+    }
+
+    fn respond(&self, stage: Stage, response: &Response) -> Output {
+        reply::respond(stage, response)
+    }
+
+    fn amended(&self, proposal: &Proposal, amendment: Amendment) -> serde_json::Value {
+        crate::payload::amended(proposal, amendment)
+    }
+
+    fn add_to_result(&self, _succeeded: bool, note: &str) -> Output {
+        crate::reply::add_context("PostToolUse", note)
+    }
+
+    fn last_said(&self, transcript_tail: &str) -> Option<String> {
+        transcript::last_said(transcript_tail)
+    }
+}

@@ -1,0 +1,44 @@
+//! Gemini CLI.
+
+mod payload;
+mod reply;
+mod tools;
+mod transcript;
+
+use crate::{Agent, Amendment, Event, Hook, Output, Proposal, Response, Stage, UnreadablePayload};
+
+const NAME: &str = "gemini";
+/// Stands in for the home folder, so `.gemini` is below it.
+const OTHER_HOME: &str = "GEMINI_CLI_HOME";
+
+pub struct Gemini;
+
+impl Agent for Gemini {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn title(&self) -> &'static str {
+        "Gemini CLI"
+    }
+
+    fn read(&self, payload: &[u8], hook: &Hook) -> Result<Event, UnreadablePayload> {
+        payload::read(payload, hook)
+    }
+
+    fn respond(&self, _stage: Stage, response: &Response) -> Output {
+        reply::respond(response)
+    }
+
+    fn amended(&self, proposal: &Proposal, amendment: Amendment) -> serde_json::Value {
+        crate::payload::amended(proposal, amendment)
+    }
+
+    fn add_to_result(&self, _succeeded: bool, note: &str) -> Output {
+        crate::reply::add_context("AfterTool", note)
+    }
+
+    fn last_said(&self, transcript_tail: &str) -> Option<String> {
+        transcript::last_said(transcript_tail)
+    }
+}

@@ -1,0 +1,95 @@
+//! Reads Gemini CLI's hook payloads. They name no task, call or subagent.
+
+use std::path::Path;
+
+use sayso_engine::{Action, Call};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{NAME, OTHER_HOME, tools};
+use crate::{Event, Finish, Happening, Hook, Proposal, Turn, UnreadablePayload};
+
+type Payload = crate::payload::Payload<EventName>;
+
+/// What follows this in a prompt is the content of the files that it mentions.
+const MENTIONED: &str = "--- Content from referenced ";
+/// Gemini's own nudge, and what a hook makes it go on with.
+const SYSTEM_MADE: [&str; 4] = ["System: ", "[System", "[Sayso]", "<session_context>"];
+
+#[derive(Deserialize, Clone, Copy)]
+enum EventName {
+    BeforeTool,
+    AfterTool,
+    BeforeAgent,
+    AfterAgent,
+    Notification,
+    SessionStart,
+    SessionEnd,
+}
+
+#[derive(Deserialize)]
+struct Before {
+    mcp_context: Option<McpContext>,
+}
+
+#[derive(Deserialize)]
+struct McpContext {
+    server_name: String,
+    tool_name: String,
+}
+
+#[derive(Deserialize)]
+struct After {
+    tool_response: Option<ToolResponse>,
+}
+
+#[derive(Deserialize)]
+struct ToolResponse {
+    error: Option<IgnoredAny>,
+}
+
+pub fn read(bytes: &[u8], hook: &Hook) -> Result<Event, UnreadablePayload> {
+    let (mut payload, root) = Payload::read(bytes, hook)?;
+    let happening = match payload.hook_event_name {
+        EventName::BeforeTool => proposal(&mut payload, serde_json::from_slice(bytes)?, &root)?,
+        EventName::AfterTool => {
+            let (tool, input) = payload.take_tool()?;
+            let response = serde_json::from_slice(bytes).ok().and_then(|after: After| after.tool_response);
+            let succeeded = Some(response.is_none_or(|response| response.error.is_none()));
+            Happening::Finished(vec![Finish { agent_id: None, tool, input, succeeded }])
+        }
+        EventName::BeforeAgent => Happening::Prompted(payload.prompt.as_deref().and_then(typed)),
+        EventName::AfterAgent => Happening::TurnOver,
+        EventName::Notification => Happening::Finished(Vec::new()),
+        EventName::SessionStart => Happening::SessionStarted,
+        EventName::SessionEnd => Happening::SessionOver,
+    };
+    Ok(Event {
+        session: payload.session_id,
+        turn: Turn::default(),
+        start_folder: root,
+        settings_folder: hook.path(OTHER_HOME).map(|home| home.join(".gemini")),
+        scheduled: Vec::new(),
+        happening,
+    })
+}
+
+/// The part of a prompt that a person typed.
+pub fn typed(prompt: &str) -> Option<String> {
+    let own = prompt.split(MENTIONED).next()?.trim_end();
+    (!SYSTEM_MADE.iter().any(|start| own.starts_with(start))).then(|| own.to_owned())
+}
+
+fn proposal(payload: &mut Payload, before: Before, root: &Path) -> Result<Happening, UnreadablePayload> {
+    let (tool, input) = payload.take_tool()?;
+    let (action, cwd) = match before.mcp_context {
+        Some(McpContext { server_name: server, tool_name: tool }) => {
+            (Action::Mcp { server, tool }, root.into())
+        }
+        None => tools::action(&tool, &input, root)?,
+    };
+    Ok(Happening::Proposed(Box::new(Proposal {
+        transcript: payload.transcript_path.take(),
+        ..Proposal::plain(Call { agent: NAME.into(), tool, cwd, action, input })
+    })))
+}
