@@ -42,6 +42,14 @@ pub fn json_line(value: &impl serde::Serialize) -> io::Result<()> {
     writeln!(io::stdout(), "{line}")
 }
 
+/// The start of an agent's text, on one line.
+pub fn shortened(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", visible(&text[..end])),
+        None => visible(text),
+    }
+}
+
 /// A moment in the user's time zone.
 pub fn time(moment: Millis) -> String {
     let moment = Timestamp::from_millisecond(moment).unwrap_or_default();

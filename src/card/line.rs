@@ -33,6 +33,11 @@ impl Line {
         self
     }
 
+    pub fn then(mut self, more: Self) -> Self {
+        self.pieces.extend(more.pieces);
+        self
+    }
+
     pub fn push(&mut self, style: Style, text: &str) {
         self.pieces.push((style, visible(&text.replace('\t', "    "))));
     }

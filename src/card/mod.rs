@@ -3,6 +3,7 @@
 mod forecasts;
 mod line;
 mod payload;
+pub mod reach;
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -60,7 +61,11 @@ pub fn of_request(Request { ask, standing, preview, context, .. }: &Request) -> 
 
 /// The whole of a request: why it stopped, the payload, what it will do, and where it comes from.
 pub fn body(card: &Card, preview: Option<&Preview>, context: Option<&Context>) -> Vec<Line> {
-    let mut lines = Vec::new();
+    [call(card, preview), origin(card, context)].concat()
+}
+
+fn call(card: &Card, preview: Option<&Preview>) -> Vec<Line> {
+    let mut lines = Vec::from_iter(reach::held_denial(card));
     if let Some(question) = &card.question {
         lines.extend(payload::question(question));
     } else {
@@ -74,7 +79,6 @@ pub fn body(card: &Card, preview: Option<&Preview>, context: Option<&Context>) -
         lines.extend(preview.into_iter().flat_map(forecasts::lines));
         lines.extend(payload::arguments(card));
     }
-    lines.extend(origin(card, context));
     lines
 }
 

@@ -2,11 +2,14 @@
 
 use std::io::Write;
 
+use sayso_desk::scopes;
 use sayso_desk::views::{MAX_PAGE, RecordEntry, State};
-use sayso_engine::Outcome;
+use sayso_engine::{Decider, Outcome};
 use sayso_protocol::paths::Paths;
+use sayso_protocol::words::Language;
 
 use super::Format;
+use crate::card::short_id;
 use crate::client::Client;
 use crate::terminal::{self, CAUTION, DANGER, DIM, GOOD, visible};
 
@@ -34,14 +37,11 @@ pub fn run(paths: &Paths, limit: u32, format: Format) -> anyhow::Result<()> {
             (Some(State::Withdrawn), _) => ("withdrawn", DIM),
             (Some(State::AnsweredAtTerminal), _) => ("answered", CAUTION),
         };
-        let mut subject: String = entry.subject.chars().take(SUBJECT_WIDTH).collect();
-        if subject.len() < entry.subject.len() {
-            subject.push('…');
-        }
+        let subject = terminal::shortened(&entry.subject, SUBJECT_WIDTH);
         let (time, tool) = (terminal::time(entry.at), visible(&entry.tool));
-        let subject = if entry.subject == entry.tool { String::new() } else { visible(&subject) };
+        let subject = if entry.subject == entry.tool { String::new() } else { subject };
         writeln!(out, "{DIM}{time}{DIM:#}  {style}{word:<9}{style:#}  {tool:<5}  {subject}")?;
-        if entry.outcome != Outcome::Allow {
+        if entry.outcome != Outcome::Allow || matches!(entry.by, Some(Decider::Grant { .. })) {
             writeln!(out, "{:28}{DIM}{}{DIM:#}", "", visible(&story(entry)))?;
         }
     }
@@ -52,6 +52,10 @@ pub fn run(paths: &Paths, limit: u32, format: Format) -> anyhow::Result<()> {
 fn story(entry: &RecordEntry) -> String {
     let mut parts = vec![entry.why.clone()];
     parts.extend(entry.rule.as_ref().map(|rule| format!("(rule {rule})")));
+    if let Some(Decider::Grant { id, scope }) = &entry.by {
+        let scope = scopes::title(Language::ENGLISH, *scope).to_lowercase();
+        parts.push(format!("(grant {}: {scope})", short_id(id)));
+    }
     if let Some(standing) = &entry.standing {
         parts.push(standing.summary.clone());
         parts.extend(standing.message.as_ref().map(|message| format!("“{message}”")));

@@ -1,5 +1,6 @@
 //! The command line. Each command lives in the module that does its work.
 
+mod controls;
 mod demo;
 mod devices;
 mod inbox;
@@ -15,11 +16,10 @@ mod tailscale;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
-use sayso_protocol::link::Answer;
 use sayso_protocol::paths::Paths;
 
 use crate::config::Config;
-use crate::{client, terminal};
+use crate::terminal;
 
 /// An approval gate for AI agents: routine work passes, and the rest waits for you.
 #[derive(Parser)]
@@ -50,21 +50,11 @@ enum Command {
     /// Show the requests that wait for an answer
     Pending(Format),
     /// Let a waiting call run, or answer a question
-    Approve {
-        #[command(flatten)]
-        decide: Decide,
-        /// The answer to the agent's question; repeat it for each part
-        #[arg(long = "answer", value_name = "TEXT", allow_hyphen_values = true)]
-        answers: Vec<String>,
-    },
+    Approve(requests::Approve),
     /// Refuse a waiting call
-    Deny {
-        #[command(flatten)]
-        decide: Decide,
-        /// Guidance that reaches the model word for word
-        #[arg(short, long, value_name = "TEXT", allow_hyphen_values = true)]
-        message: Option<String>,
-    },
+    Deny(requests::Deny),
+    #[command(flatten)]
+    Controls(controls::Command),
     /// Show the latest calls and what became of them, newest last
     Log {
         /// How many calls to show
@@ -88,15 +78,6 @@ struct Format {
     json: bool,
 }
 
-#[derive(Args)]
-struct Decide {
-    /// The request's id, as `sayso pending` shows it
-    #[arg(value_parser = client::id)]
-    id: String,
-    #[command(flatten)]
-    format: Format,
-}
-
 impl Cli {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let paths = Paths::from_env;
@@ -110,12 +91,9 @@ impl Cli {
             Command::Devices(devices) => devices.run(&paths()?),
             Command::Inbox(inbox) => inbox.run(&paths()?),
             Command::Pending(format) => requests::pending(&paths()?, format),
-            Command::Approve { decide, answers } => {
-                requests::decide(&paths()?, &decide, Answer::Approve, None, answers)
-            }
-            Command::Deny { decide, message } => {
-                requests::decide(&paths()?, &decide, Answer::Deny, message, Vec::new())
-            }
+            Command::Approve(approve) => approve.run(&paths()?),
+            Command::Deny(deny) => deny.run(&paths()?),
+            Command::Controls(command) => command.run(&paths()?),
             Command::Log { limit, format } => log::run(&paths()?, limit, format),
             Command::Judging(command) => return command.run(&paths()?),
             Command::Mcp(mcp) => return mcp.run(),

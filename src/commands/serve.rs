@@ -63,6 +63,7 @@ pub fn status(paths: &Paths, format: Format) -> anyhow::Result<()> {
     writeln!(out, "  Deadline  {}", terminal::duration(Duration::from_secs(about.deadline_seconds)))?;
     writeln!(out, "  Devices   {}", status.devices)?;
     writeln!(out, "  Pending   {}", status.pending)?;
+    super::controls::print_notices(&mut out, &status.policy.controls)?;
     for problem in &status.policy.problems {
         writeln!(out, "\n{DANGER}{}{DANGER:#}", visible_lines(problem))?;
     }

@@ -5,13 +5,13 @@ use serde_json::{Value, json};
 use crate::daemon::{Daemon, second_event, with};
 use crate::process::{Process, Said, eventually};
 
-fn write(daemon: &Daemon, path: &str, content: &str) -> Value {
+pub fn write(daemon: &Daemon, path: &str, content: &str) -> Value {
     let call = daemon.call("Write", json!({"file_path": path, "content": content}));
     with(&call, json!({"tool_use_id": path, "transcript_path": daemon.path("chat.jsonl")}))
 }
 
 /// Holds the first of `calls`, then writes the reply to the transcript, as Claude does. Returns the siblings' digests.
-fn reply(daemon: &Daemon, calls: &[Value]) -> (Process, String, Vec<Value>) {
+pub fn reply(daemon: &Daemon, calls: &[Value]) -> (Process, String, Vec<Value>) {
     let (hook, id) = daemon.held(&calls[0]);
     let row = |call: &Value| {
         let block = json!({"type": "tool_use", "id": call["tool_use_id"], "name": call["tool_name"], "input": call["tool_input"]});

@@ -20,6 +20,7 @@ mod notifying;
 mod process;
 mod project;
 mod push;
+mod reaching;
 mod record;
 mod screen;
 mod sessions;

@@ -3,6 +3,7 @@
 
 mod choices;
 mod devices;
+pub mod digest;
 mod errands;
 mod error;
 pub mod http;
@@ -10,6 +11,7 @@ mod link;
 pub mod notify;
 mod practice;
 mod requests;
+pub mod scopes;
 mod sessions;
 mod standing;
 mod store;

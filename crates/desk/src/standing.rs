@@ -1,5 +1,6 @@
 //! Says where a request stands, in the same words on every screen.
 
+use sayso_engine::trust::Scope;
 use sayso_protocol::journal::CallResult;
 
 use crate::views::{Standing, State};
@@ -25,10 +26,19 @@ impl Standing {
     /// Fills in `summary`.
     pub(crate) fn worded(self) -> Self {
         let device = self.device.as_deref().unwrap_or("a device");
+        let reach = match self.scope {
+            None | Some(Scope::Once) => "",
+            Some(Scope::Batch) => ", with calls that follow it",
+            Some(Scope::Kind) => ", for this kind of step in the task",
+            Some(Scope::Task) => ", for the whole task",
+            Some(Scope::Time) => ", for a time",
+            Some(Scope::Project) => ", always in this project",
+            Some(Scope::Everywhere) => ", always and everywhere",
+        };
         let state = match self.state {
             State::Pending => "Waiting for an answer.".to_owned(),
-            State::Approved if self.edited.is_some() => format!("Edited and approved on {device}."),
-            State::Approved => format!("Approved on {device}."),
+            State::Approved if self.edited.is_some() => format!("Edited and approved on {device}{reach}."),
+            State::Approved => format!("Approved on {device}{reach}."),
             State::Denied => format!("Denied on {device}."),
             State::Expired => "Expired: nobody answered in time.".to_owned(),
             State::Withdrawn => "Withdrawn: the agent stopped waiting.".to_owned(),

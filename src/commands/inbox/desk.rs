@@ -19,11 +19,14 @@ const RETRY: Duration = Duration::from_secs(1);
 #[derive(Debug)]
 pub enum Order {
     Decide(String, NewDecision),
+    DecideSeveral(Vec<(String, NewDecision)>),
     Edit(String, String),
 }
 
 pub enum Reply {
     Decided(Box<Request>),
+    /// Why each that failed did.
+    DecidedSeveral(Vec<String>),
     Edited(Box<Edit>),
 }
 
@@ -59,6 +62,14 @@ pub fn send(paths: Paths, order: Order, news: Sender<News>) {
         let reply = Client::connect(&paths).and_then(|client| match order {
             Order::Decide(id, decision) => {
                 client.post(&format!("requests/{id}/decision"), &decision).map(Reply::Decided)
+            }
+            Order::DecideSeveral(decisions) => {
+                let sent = decisions.iter().map(|(id, decision)| {
+                    client.post::<Request>(&format!("requests/{id}/decision"), decision)
+                });
+                Ok(Reply::DecidedSeveral(
+                    sent.filter_map(Result::err).map(|why| format!("{why:#}")).collect(),
+                ))
             }
             Order::Edit(id, command) => {
                 client.post(&format!("requests/{id}/edit"), &NewEdit { command }).map(Reply::Edited)

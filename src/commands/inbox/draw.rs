@@ -7,6 +7,7 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::style::{Color, Modifier};
 use ratatui::text::{self, Span};
 use sayso_desk::views::Request;
+use sayso_engine::trust::Scope;
 use sayso_engine::{Action, Question, Risk};
 use sayso_protocol::link::Card;
 
@@ -14,7 +15,8 @@ use super::input::{CURSOR, Input, Purpose};
 use super::keys::CONFIRMATION;
 use super::queue::is_pending;
 use super::state::State;
-use crate::card::{self, Line, PLAIN};
+use crate::card::{self, Line, PLAIN, reach};
+use crate::commands::controls;
 use crate::terminal::{BOLD, CAUTION, DANGER, DIM, GOOD, risk_style};
 
 /// From this width on, the list stands beside the card.
@@ -50,6 +52,7 @@ fn list(frame: &mut Frame, area: Rect, state: &State) {
         let (card, is_shown) = (&request.ask.card, request.ask.id == state.shown);
         let (mark, mark_style, style) = match card.risk {
             _ if !is_pending(request) => ("· ", DIM, DIM),
+            _ if state.marked.contains(&request.ask.id) => ("✓ ", GOOD, PLAIN),
             _ if card.question.is_some() => ("? ", BOLD, PLAIN),
             Risk::Critical => ("! ", DANGER, PLAIN),
             risk => ("• ", risk_style(risk), PLAIN),
@@ -100,6 +103,11 @@ fn shown_card(frame: &mut Frame, area: Rect, state: &mut State) {
             (_, waiting) => format!("{waiting} waiting "),
         },
     );
+    if !state.marked.is_empty() {
+        line = line.and(DIM, "─ ").and(GOOD, &format!("{} marked ", state.marked.len()));
+    } else if is_pending(request) && !request.siblings.is_empty() {
+        line = line.and(DIM, "─ ").and(GOOD, &format!("s: review {} more ", request.siblings.len()));
+    }
     for (arrow, rows) in [("↑", state.view.scroll), ("↓", last_scroll - state.view.scroll)] {
         if rows > 0 {
             line = line.and(DIM, "─ ").and(CAUTION, &format!("{arrow} {rows} more "));
@@ -120,6 +128,16 @@ fn body(state: &State) -> Vec<Line> {
             None,
             context,
         );
+    }
+    match (state.input.as_ref().map(|input| &input.purpose), state.card()) {
+        (Some(Purpose::Scope), Some(card)) => return reach::all_terms(&card.offers, ""),
+        (Some(Purpose::Batch(siblings)), _) => {
+            let numbered = (1..).zip(siblings).flat_map(|(number, sibling): (usize, _)| {
+                [Line::default()].into_iter().chain(reach::sibling(&number.to_string(), sibling))
+            });
+            return [reach::siblings_heading(siblings.len())].into_iter().chain(numbered).collect();
+        }
+        _ => {}
     }
     let Some(edit) = &state.edit else { return card::of_request(request) };
     let verdict = if edit.card.causes.is_empty() {
@@ -154,8 +172,16 @@ fn footer(state: &State, area: Rect) -> Vec<Line> {
 
 fn prompt(state: &State, input: &Input) -> Line {
     match &input.purpose {
-        Purpose::Confirm => {
+        Purpose::Confirm(_) => {
             Line::new(DANGER, &format!("This is critical. To approve it, type {CONFIRMATION}:"))
+        }
+        Purpose::Scope => Line::new(BOLD, "Approve for one of these, for another time, or `once`:"),
+        Purpose::Batch(_) => Line::new(
+            BOLD,
+            "Approve it with these, or `none`. A number that you remove is denied; a critical one that you do not add asks:",
+        ),
+        Purpose::Message if !state.marked.is_empty() => {
+            Line::new(BOLD, "Deny the marked, and tell the agents:")
         }
         Purpose::Message => Line::new(BOLD, "Deny, and tell the agent:"),
         Purpose::Command => Line::new(BOLD, "Edit the command. It is judged again before you approve:"),
@@ -187,6 +213,8 @@ fn status(state: &State) -> Option<Line> {
         Some(Line::new(BOLD, &request.standing.summary))
     } else if let Some(problem) = &state.policy_problem {
         Some(Line::new(CAUTION, problem))
+    } else if let Some(notice) = controls::notices(&state.controls).first() {
+        Some(Line::new(CAUTION, notice))
     } else {
         let last = state.queue.get(&state.answered).filter(|_| state.input.is_none())?;
         Some(Line::new(DIM, &format!("Last: {}", last.standing.summary)))
@@ -197,13 +225,25 @@ fn keys(state: &State) -> Vec<(&'static str, &'static str)> {
     if state.input.is_some() {
         return vec![("enter", "send"), ("esc", "cancel"), ("ctrl-j", "new line"), ("pgdn", "scroll")];
     }
+    if !state.marked.is_empty() {
+        return vec![
+            ("a", "approve marked"),
+            ("d", "deny marked"),
+            ("x", "mark"),
+            ("esc", "unmark"),
+            ("j/k", "next"),
+        ];
+    }
     let mut keys = Vec::new();
     if let Some(card) = state.card().filter(|_| state.is_online && state.request().is_some_and(is_pending)) {
-        keys.extend([
-            ("a", if state.choices().is_some() { "answer" } else { "approve" }),
-            ("d", "deny"),
-            ("m", "message"),
-        ]);
+        let approval = match card.offers.usual() {
+            _ if state.choices().is_some() => "answer",
+            Scope::Task => "approve task",
+            _ => "approve",
+        };
+        keys.push(("a", approval));
+        keys.extend(reach::offered(&card.offers).next().map(|_| ("t", "trust")));
+        keys.extend([("d", "deny"), ("m", "message")]);
         keys.extend(matches!(card.action, Action::Shell { .. }).then_some(("e", "edit")));
     }
     if state.edit.is_some() {
@@ -212,6 +252,8 @@ fn keys(state: &State) -> Vec<(&'static str, &'static str)> {
         keys.push(("j/k", "next"));
     }
     keys.push(("q", "quit"));
+    keys.extend(state.request().filter(|request| !request.siblings.is_empty()).map(|_| ("D", "deny all")));
+    keys.extend((state.queue.waiting() > 1).then_some(("x", "mark")));
     keys.extend(state.request().map(|_| ("↑↓", "scroll")));
     keys
 }

@@ -2,14 +2,18 @@
 
 use anstyle::Style;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use sayso_protocol::link::{Edit, Reach};
 
 use crate::card::{BAR, Line, PLAIN};
 
 pub const CURSOR: Style = Style::new().invert();
 
 pub enum Purpose {
-    /// The word that approves a critical call.
-    Confirm,
+    /// The word that approves a critical call, and how far that then reaches.
+    Confirm(Reach),
+    Scope,
+    /// The numbers of the calls to approve, among these. Any that arrive later are no part of it.
+    Batch(Vec<Edit>),
     Message,
     Command,
     /// The next answer to the agent's questions, after these.

@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use sayso_desk::views::NewDecision;
-use sayso_engine::{Action, Choice, Question, Risk};
-use sayso_protocol::link::Answer;
+use sayso_engine::{Action, Choice, Question};
+use sayso_protocol::link::{Answer, Reach};
 
 use super::desk::Order;
 use super::input::{Input, Purpose};
@@ -49,6 +49,7 @@ impl State {
             KeyCode::Char('g') | KeyCode::Home => *scroll = 0,
             KeyCode::Char('G') | KeyCode::End => *scroll = usize::MAX,
             KeyCode::Esc if self.edit.is_some() => self.show_edit(None),
+            KeyCode::Esc if !self.marked.is_empty() => self.marked.clear(),
             KeyCode::Char('q') | KeyCode::Esc => self.is_closed = true,
             // A held key, or typing that began before the card came, never gets through.
             _ if self.armed_at.is_none_or(|armed_at| at < armed_at) => {
@@ -56,7 +57,11 @@ impl State {
                 self.notice =
                     self.request().map(|_| "This has only just appeared. Read it, then press again.".into());
             }
-            KeyCode::Char(letter @ ('a' | 'd' | 'm' | 'e')) if self.can_answer() => {
+            KeyCode::Char('x') if self.can_answer() => self.mark(),
+            KeyCode::Char(letter @ ('a' | 'd')) if self.is_online && !self.marked.is_empty() => {
+                return self.decide_marked(if letter == 'a' { Answer::Approve } else { Answer::Deny }, None);
+            }
+            KeyCode::Char(letter @ ('a' | 'd' | 'D' | 'm' | 'e' | 't' | 's')) if self.can_answer() => {
                 return self.answer(letter);
             }
             _ => {}
@@ -77,9 +82,11 @@ impl State {
         let card = self.card()?;
         let input = match (letter, &card.question, &card.action) {
             ('a', Some(Question::Choices { .. }), _) => Input::new(Purpose::Answer(Vec::new()), ""),
-            ('a', ..) if card.risk == Risk::Critical => Input::new(Purpose::Confirm, ""),
-            ('a', ..) => return self.decide(Answer::Approve, None, Vec::new()),
-            ('d', ..) => return self.decide(Answer::Deny, None, Vec::new()),
+            ('a', ..) => return self.approve(Reach::default(), false),
+            ('d', ..) => return self.decide(Answer::Deny, None, Vec::new(), Reach::default()),
+            ('D', ..) => return self.deny_with_siblings(),
+            ('t', ..) => self.scope_input()?,
+            ('s', ..) => self.batch_input()?,
             ('m', ..) => Input::new(Purpose::Message, ""),
             ('e', _, Action::Shell { command, .. }) => Input::new(Purpose::Command, command),
             _ => return None,
@@ -88,10 +95,14 @@ impl State {
         None
     }
 
-    fn set_input(&mut self, input: Option<Input>) {
+    pub fn set_input(&mut self, input: Option<Input>) {
+        // Scopes and siblings are shown in the card's place, and questions one at a time.
+        let replaces_card = [&self.input, &input]
+            .into_iter()
+            .flatten()
+            .any(|input| matches!(input.purpose, Purpose::Scope | Purpose::Batch(_) | Purpose::Answer(_)));
         self.input = input;
-        // Questions are shown one at a time while they are answered.
-        if self.choices().is_some() {
+        if replaces_card {
             self.view.rows.clear();
             self.view.scroll = 0;
         }
@@ -129,14 +140,19 @@ impl State {
         let Input { purpose, text, .. } =
             self.input.as_ref().filter(|input| !input.text.trim().is_empty())?;
         match purpose {
-            Purpose::Confirm if text.trim().eq_ignore_ascii_case(CONFIRMATION) => {
-                self.decide(Answer::Approve, None, Vec::new())
+            Purpose::Confirm(reach) if text.trim().eq_ignore_ascii_case(CONFIRMATION) => {
+                self.decide(Answer::Approve, None, Vec::new(), reach.clone())
             }
-            Purpose::Confirm => None,
+            Purpose::Confirm(_) => None,
+            Purpose::Scope | Purpose::Batch(_) => self.submit_reach(),
             Purpose::Message => {
                 self.messages.retain(|message| message != text);
                 self.messages.push(text.clone());
-                self.decide(Answer::Deny, Some(text.clone()), Vec::new())
+                let message = Some(text.clone());
+                match self.marked.is_empty() {
+                    true => self.decide(Answer::Deny, message, Vec::new(), Reach::default()),
+                    false => self.decide_marked(Answer::Deny, message),
+                }
             }
             Purpose::Command => {
                 self.is_sending = true;
@@ -150,7 +166,7 @@ impl State {
                 };
                 let answers = [&earlier[..], &[answer]].concat();
                 if answers.len() == choices.len() {
-                    return self.decide(Answer::Approve, None, answers);
+                    return self.decide(Answer::Approve, None, answers, Reach::default());
                 }
                 self.set_input(Some(Input::new(Purpose::Answer(answers), "")));
                 None
@@ -158,16 +174,19 @@ impl State {
         }
     }
 
-    fn decide(&mut self, answer: Answer, message: Option<String>, answers: Vec<String>) -> Option<Order> {
+    pub fn decide(
+        &mut self,
+        answer: Answer,
+        message: Option<String>,
+        answers: Vec<String>,
+        reach: Reach,
+    ) -> Option<Order> {
         let digest = match &self.edit {
             Some(edit) if answer == Answer::Approve => edit.digest.clone(),
             _ => self.request()?.ask.digest.clone(),
         };
         self.is_sending = true;
-        Some(Order::Decide(
-            self.shown.clone(),
-            NewDecision { digest, answer, message, answers, reach: Default::default() },
-        ))
+        Some(Order::Decide(self.shown.clone(), NewDecision { digest, answer, message, answers, reach }))
     }
 }
 

@@ -5,6 +5,7 @@ mod draw;
 mod input;
 mod keys;
 mod queue;
+mod reach;
 mod state;
 #[cfg(test)]
 mod tests;

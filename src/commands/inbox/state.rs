@@ -1,9 +1,11 @@
 //! What the inbox shows, and how news from the desk changes it.
 
+use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use sayso_desk::views::{LiveEvent, Request};
 use sayso_protocol::link::{Card, Edit};
+use sayso_protocol::trust::Controls;
 
 use super::News;
 use super::desk::{Order, Reply};
@@ -21,6 +23,8 @@ pub struct State {
     pub shown: String,
     /// The person's edit of that card's command, which is shown in its place.
     pub edit: Option<Box<Edit>>,
+    /// The ids of the requests that are to be answered together.
+    pub marked: HashSet<String>,
     pub input: Option<Input>,
     pub is_sending: bool,
     /// None until the card has been drawn.
@@ -32,6 +36,7 @@ pub struct State {
     /// About the last key.
     pub notice: Option<String>,
     pub policy_problem: Option<String>,
+    pub controls: Controls,
     /// The id of the last card that was settled on the screen, whose fate the status line follows.
     pub answered: String,
     /// Messages of earlier denials, newest last.
@@ -79,7 +84,7 @@ impl State {
         let changed = match event {
             LiveEvent::Snapshot { requests, policy, .. } => {
                 (self.is_online, self.policy_problem) = (true, policy.problems.into_iter().next());
-                self.notice = None;
+                (self.notice, self.controls) = (None, policy.controls);
                 self.queue.reset(requests);
                 self.shown.clone()
             }
@@ -104,7 +109,16 @@ impl State {
                 }
                 id
             }
-            LiveEvent::Policy { policy } => return self.policy_problem = policy.problems.into_iter().next(),
+            LiveEvent::Siblings { id, siblings } => {
+                if let Some(request) = self.queue.get_mut(&id) {
+                    request.siblings = siblings;
+                }
+                id
+            }
+            LiveEvent::Policy { policy } => {
+                (self.policy_problem, self.controls) = (policy.problems.into_iter().next(), policy.controls);
+                return;
+            }
             _ => return,
         };
         if changed == self.shown {
@@ -117,6 +131,7 @@ impl State {
             self.move_on();
         }
         self.queue.trim(&self.shown);
+        self.marked.retain(|id| self.queue.get(id).is_some_and(is_pending));
     }
 
     fn replied(&mut self, reply: Result<Reply, String>) {
@@ -127,6 +142,11 @@ impl State {
             Ok(Reply::Edited(edit)) => {
                 self.input = None;
                 self.show_edit(Some(edit));
+            }
+            Ok(Reply::DecidedSeveral(failures)) => {
+                self.input = None;
+                self.notice = failures.first().map(|why| format!("{} not answered. {why}", failures.len()));
+                self.view.rows.clear();
             }
             Ok(Reply::Decided(request)) => {
                 self.input = None;

@@ -6,6 +6,7 @@ use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::{Event, KeyCode};
 use ratatui::style::Modifier;
+use sayso_desk::views::NewDecision;
 use sayso_protocol::clock;
 use serde_json::{Value, json};
 
@@ -25,7 +26,7 @@ fn request(id: &str, risk: &str, command: &str) -> Value {
     let start = command.rfind("rm").unwrap_or(0);
     json!({
         "id": id, "digest": format!("of-{id}"), "created_at": 0, "deadline": clock::now() + 600_000,
-        "standing": {"state": "pending", "summary": ""},
+        "standing": {"state": "pending", "summary": ""}, "siblings": [],
         "card": {
             "agent": "claude", "session": "one", "tool": "Bash", "cwd": "/project", "risk": risk, "arguments": {},
             "action": {"type": "shell", "command": command, "unsandboxed": false},
@@ -39,6 +40,21 @@ fn settled(id: &str, summary: &str) -> Value {
     let mut request = request(id, "sensitive", "done");
     request["standing"] = json!({"state": "approved", "summary": summary});
     request
+}
+
+fn in_short((id, NewDecision { digest, answer, message, answers, reach }): (String, NewDecision)) -> String {
+    let words: Vec<String> = (message.into_iter().chain(answers))
+        .chain(reach.scope.map(|scope| format!("{scope:?}")))
+        .chain(reach.seconds.map(|seconds| seconds.to_string()))
+        .chain(reach.siblings.iter().map(|digest| format!("+{digest}")))
+        .chain(reach.left_out.iter().map(|digest| format!("-{digest}")))
+        .collect();
+    format!("{answer:?} {id} {digest} {}", words.join("|")).trim().to_owned()
+}
+
+fn sibling(digest: &str, risk: &str) -> Value {
+    let card = &request(digest, risk, &format!("touch {digest}"))["card"];
+    json!({"digest": digest, "card": card, "preview": {"items": [], "partial": false}})
 }
 
 impl Screen {
@@ -56,11 +72,9 @@ impl Screen {
 
     fn hear(&mut self, news: News) {
         self.orders.extend(self.state.hear(news).map(|order| match order {
-            Order::Decide(id, decision) => {
-                let words = decision.message.into_iter().chain(decision.answers).collect::<Vec<_>>();
-                format!("{:?} {id} {} {}", decision.answer, decision.digest, words.join("|"))
-                    .trim()
-                    .to_owned()
+            Order::Decide(id, decision) => in_short((id, decision)),
+            Order::DecideSeveral(decisions) => {
+                decisions.into_iter().map(in_short).collect::<Vec<_>>().join(";")
             }
             Order::Edit(id, command) => format!("Edit {id} {command}"),
         }));
@@ -73,7 +87,7 @@ impl Screen {
     }
 
     fn snapshot(&mut self, requests: &[Value]) {
-        let policy = json!({"mode": "normal", "problems": []});
+        let policy = json!({"mode": "normal", "problems": [], "controls": {}});
         self.live(
             json!({"type": "snapshot", "now": 0, "requests": requests, "policy": policy, "sessions": []}),
         );
@@ -136,6 +150,71 @@ fn keys_give_answers() {
         (&asking(json!({"type": "plan", "plan": "# Steps"})), "a", "Approve x of-x"),
     ] {
         let mut screen = Screen::new(std::slice::from_ref(request));
+        screen.types(keys);
+        assert_eq!(screen.orders.join(";"), expected, "{keys:?}");
+    }
+}
+
+#[test]
+fn an_answer_reaches_as_far_as_was_typed() {
+    let reaching = |risk| {
+        let mut request = request("x", risk, "ls");
+        let cover = json!({"effects": ["unknown"], "kinds": []});
+        request["card"]["offers"] = json!({"task": cover, "time": cover, "task_by_default": false});
+        request["siblings"] =
+            json!([sibling("a", "sensitive"), sibling("b", "critical"), sibling("c", "sensitive")]);
+        request
+    };
+    let erase = "\u{8}".repeat(4);
+    for (risk, keys, expected) in [
+        ("sensitive", "a", "Approve x of-x"),
+        ("sensitive", "t\n", "Approve x of-x Task"),
+        ("sensitive", &format!("t{erase}2h\n"), "Approve x of-x Time|7200"),
+        ("sensitive", &format!("t{erase}project\n"), ""),
+        ("critical", "t\n\n", ""),
+        ("critical", "t\nyes\n", "Approve x of-x Task"),
+        ("sensitive", "s\n", "Approve x of-x +a|+c"),
+        ("sensitive", "s\u{8}\n", "Approve x of-x +a|-c"),
+        ("sensitive", &format!("s{erase}none\n"), "Approve x of-x -a|-c"),
+        ("sensitive", "s 4\n", ""),
+        ("sensitive", "s 2\n\n", ""),
+        ("sensitive", "s 2\nyes\n", "Approve x of-x +a|+b|+c"),
+        ("sensitive", "D", "Deny x of-x -a|-b|-c"),
+    ] {
+        let mut screen = Screen::new(&[reaching(risk)]);
+        screen.types(keys);
+        assert_eq!(screen.orders.join(";"), expected, "{keys:?}");
+    }
+}
+
+#[test]
+fn a_sibling_that_arrives_during_the_review_is_no_part_of_it() {
+    let mut screen = Screen::new(&[request("x", "sensitive", "ls")]);
+    let (first, second) = (sibling("a", "sensitive"), sibling("b", "sensitive"));
+    screen.live(json!({"type": "siblings", "id": "x", "siblings": [first]}));
+    screen.shows(&["s: review 1 more"]);
+    screen.types("s");
+    screen.live(json!({"type": "siblings", "id": "x", "siblings": [second, first]}));
+    screen.shows(&["[1] sensitive", "touch a"]);
+    screen.types("\n");
+    assert_eq!(screen.orders, ["Approve x of-x +a"]);
+}
+
+#[test]
+fn marked_requests_are_answered_together_but_never_approved_if_critical() {
+    let requests =
+        [("x", "sensitive"), ("y", "critical"), ("z", "sensitive")].map(|(id, risk)| request(id, risk, "ls"));
+    for (keys, expected) in [
+        ("a", "Approve x of-x Once;Approve z of-z Once"),
+        ("mno\n", "Deny x of-x no;Deny y of-y no;Deny z of-z no"),
+        ("\u{1b}d", "Deny z of-z"),
+    ] {
+        let mut screen = Screen::new(&requests);
+        for _ in &requests {
+            screen.types("xj");
+            screen.pause();
+        }
+        screen.shows(&["3 marked"]);
         screen.types(keys);
         assert_eq!(screen.orders.join(";"), expected, "{keys:?}");
     }

@@ -50,6 +50,7 @@ fn paired_routes() -> OpenApiRouter<App> {
         .routes(routes!(routes::edit))
         .routes(routes!(routes::sessions))
         .routes(routes!(routes::control))
+        .routes(routes!(routes::digest))
         .routes(routes!(routes::record))
         .routes(routes!(routes::devices))
         .routes(routes!(routes::revoke))

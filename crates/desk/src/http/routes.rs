@@ -12,6 +12,7 @@ use sayso_protocol::trust::{Control, Controls};
 
 use super::App;
 use crate::Error;
+use crate::digest::Digest;
 use crate::views::{
     Device, MAX_PAGE, NewDecision, NewDevice, NewEdit, Paired, PairingCode, Problem, RecordEntry, RecordPage,
     Request, Status,
@@ -100,6 +101,14 @@ pub async fn edit(
 ))]
 pub async fn control(State(App { desk, .. }): State<App>, control: Body<Control>) -> Reply<Controls> {
     desk.control(control?.0).await.map(Json)
+}
+
+/// What passed and what was denied in the absence that is on, or that is over and unread.
+#[utoipa::path(get, path = "/api/digest", responses(
+    (status = 200, body = Option<Digest>, description = "The digest, or null if there is no such absence"),
+))]
+pub async fn digest(State(App { desk, .. }): State<App>) -> Reply<Option<Digest>> {
+    desk.digest().await.map(Json)
 }
 
 /// The sessions seen since the gate started, the most recently active first.

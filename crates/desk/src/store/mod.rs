@@ -1,6 +1,7 @@
 //! The desk's database. Every query is static SQL that SQLite and PostgreSQL both take.
 
 mod devices;
+mod digest;
 mod notify;
 mod record;
 mod requests;

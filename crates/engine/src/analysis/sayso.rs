@@ -10,7 +10,8 @@ use crate::Reason;
 use crate::wildcard::listed;
 
 const READ_ONLY: &str = "check replay status pending log schema openapi help --help -h --version -V";
-const DECIDING: &str = "approve deny pair inbox rule mode serve setup install uninstall device*";
+const DECIDING: &str =
+    "approve deny away back pause resume sessions pair inbox rule mode serve setup install uninstall device*";
 /// These change the agents' settings or the service, whatever `SAYSO_HOME` is.
 const INSTALLING: &str = "setup install uninstall";
 /// Ways to spell Sayso's process or service. Others, such as `sayso-db-1`, are a namesake's.
@@ -44,7 +45,7 @@ fn only_reads(arguments: &[Word]) -> bool {
     let words: Vec<&str> =
         arguments.iter().map(|word| word.text.as_str()).filter(|word| *word != "--json").collect();
     match words.as_slice() {
-        [] | ["mode" | "doctor"] | ["rule", "list", ..] => true,
+        [] | ["mode" | "sessions" | "doctor"] | ["rule", "list", ..] => true,
         [verb, "--help" | "-h"] => !verb.contains(is_mark),
         [verb, ..] => listed(READ_ONLY, verb),
     }
