@@ -33,7 +33,7 @@ fn save_rules(gate: &Gate, id: &str, digest: &str, scope: Scope) -> Result<(), S
     let project = source.surroundings.project.as_deref().filter(|_| scope == Scope::Project);
     let saved = Draft::begin(&gate.settings.paths).and_then(|draft| {
         let known = draft.document()?.rules;
-        let rules = narrow_rules(&proposal.call, verdict, project);
+        let rules = narrow_rules(&proposal.call, verdict, &source.surroundings, project);
         let mut new = rules.iter().filter(|rule| !known.contains(rule));
         draft.save(|text| new.try_fold(text.to_owned(), |text, rule| add_rule(&text, rule)))
     });

@@ -2,7 +2,7 @@
 
 use super::word::{ANY, Word, is_mark};
 use crate::Reason;
-use crate::catalogue::{Catalogue, Entry, Flag, Level, Program, Role};
+use crate::catalogue::{Catalogue, Entry, Flag, Level, Program, Reader, Role};
 
 const MAX_ALIAS_STEPS: usize = 4;
 
@@ -76,6 +76,41 @@ impl<'c> Invocation<'c> {
     pub fn subcommand(&self) -> &str {
         self.path[1..].last().map_or("", String::as_str)
     }
+}
+
+/// What a command takes after its subcommands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Operand {
+    Data,
+    /// The name of a task, a script or a package's program.
+    Task,
+    /// Another command, or code.
+    Code,
+}
+
+/// How many of `words` are the program and its subcommands, and what follows them.
+pub fn command_path(catalogue: &Catalogue, words: &[&str]) -> Option<(usize, Operand)> {
+    use Reader::*;
+    let (name, arguments) = words.split_first()?;
+    let arguments: Vec<Word> = arguments.iter().copied().map(Word::literal).collect();
+    let call = Invocation::read(catalogue, name, &arguments)?;
+    let reader = call.level.entry?.reader;
+    let roles = call.meaning().operands.map_or([].as_slice(), |operands| &operands.roles);
+    let is_code = |role: &Role| {
+        matches!(role, Role::Command | Role::Shell | Role::ShellWords) || role.language().is_some()
+    };
+    let runs_task = matches!(
+        reader,
+        Some(Just | Make | Mise | Npx | PackageBin | PackageScript | PackageScripts | PythonRun | Taskfile)
+    );
+    let operand = if runs_task || roles.iter().any(|role| matches!(role, Role::Script | Role::Task)) {
+        Operand::Task
+    } else if roles.iter().any(is_code) {
+        Operand::Code
+    } else {
+        Operand::Data
+    };
+    Some((call.path.len(), operand))
 }
 
 struct Reading<'c, 'w> {

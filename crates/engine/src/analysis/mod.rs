@@ -30,6 +30,8 @@ use std::path::PathBuf;
 pub(crate) use self::actions::MAX_COMMAND_BYTES;
 use self::changes::Changes;
 pub use self::deletes::{is_output_file, is_output_folder};
+pub(crate) use self::invocation::{Operand, command_path};
+pub(crate) use self::names::words as name_words;
 pub use self::secrets::may_hold_secrets;
 use self::shell::Shell;
 pub(crate) use self::shell::parse::{parse as parse_shell, starts_a_word};

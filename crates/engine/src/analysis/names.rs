@@ -32,7 +32,7 @@ const MODES: &str = "dev start serve watch preview debug gen generate type types
     unit integration smoke";
 
 /// The lower-case words of a name such as `db:reset`, `test_all` or `assembleRelease`.
-fn words(name: &str) -> Vec<String> {
+pub fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     let mut after_lower = false;
     for letter in name.chars().take(200) {

@@ -24,6 +24,14 @@ impl Policy {
             .compile(text, true)
     }
 
+    /// A policy of these rules alone.
+    pub fn of_rules(rules: &[Rule], place: &Place) -> Result<Self, String> {
+        let mut compiler =
+            Compiler { place, patterns_left: usize::MAX, at_fault: String::new(), policy: Self::default() };
+        rules.iter().try_for_each(|rule| compiler.add(rule))?;
+        Ok(compiler.policy)
+    }
+
     /// Loads a project's own policy, without its allow rules.
     pub fn load_project(text: &str, place: &Place) -> Result<Self, Problem> {
         Compiler {
@@ -111,6 +119,9 @@ impl Compiler<'_> {
             self.each(&when.project, |this, path| this.project(path, context))?,
             self.each(&when.effect, |_, word| Ok(effect(word, reading)))?,
             when.risk.map(|bound| risk(bound, reading)).into_iter().collect(),
+            self.each(&when.target, |this, text| {
+                Ok(Condition::Target(this.glob(text, reading == Reading::Broad)?, reading))
+            })?,
             self.each(&when.command, |this, text| {
                 Prefix::new(text, this.place.home, context).map(Condition::Command)
             })?,

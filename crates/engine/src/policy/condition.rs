@@ -6,7 +6,7 @@ use super::directory::Folder;
 use super::pattern::Glob;
 use super::scene::{Scene, Subject};
 use super::truth::{Reading, Truth};
-use super::vocabulary;
+use super::{target, vocabulary};
 use crate::{Action, EffectKind, Reason};
 
 #[derive(Debug)]
@@ -23,6 +23,7 @@ pub enum Condition {
     Directory(Folder),
     /// Both `effect` and `risk` come down to a set of reasons.
     Reasons(Vec<Reason>, Reading),
+    Target(Glob, Reading),
     Argument(Box<Argument>),
 }
 
@@ -41,6 +42,7 @@ impl Condition {
                 Truth::doubt(reasons.iter().any(changes_files))
             }
             Self::Reasons(_, reading) => Truth::doubt(*reading == Reading::Broad && subject.is_opaque()),
+            Self::Target(glob, reading) => target::test(glob, *reading, subject),
             Self::Argument(argument) => argument.test(subject),
             _ => self.test_call(subject.scene),
         }
@@ -72,7 +74,11 @@ impl Condition {
             }
             Self::ToolType(name) => (vocabulary::tool_type(&call.action) == name).into(),
             Self::Project(folder) => folder.holds_project(scene),
-            Self::Command(_) | Self::Directory(_) | Self::Reasons(..) | Self::Argument(_) => Truth::Unknown,
+            Self::Command(_)
+            | Self::Directory(_)
+            | Self::Reasons(..)
+            | Self::Target(..)
+            | Self::Argument(_) => Truth::Unknown,
         }
     }
 

@@ -92,6 +92,10 @@ pub struct Conditions {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schemars(schema_with = "effects_schema")]
     pub effect: Vec<String>,
+    /// The address, flag or name that `sayso check` shows beside an effect. May be a glob.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "OneOrMany<String>")]
+    pub target: Vec<String>,
     /// This risk or less in an allow rule; this risk or more in an ask or deny rule.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(schema_with = "risk_schema")]

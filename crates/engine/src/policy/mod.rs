@@ -19,6 +19,7 @@ mod problem;
 mod read;
 mod render;
 mod scene;
+mod target;
 #[cfg(test)]
 mod tests;
 mod truth;

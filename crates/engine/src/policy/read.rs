@@ -19,7 +19,7 @@ const DEEPEST_NESTING: usize = 40;
 
 pub const DOCUMENT_KEYS: [&str; 3] = ["mode", "server", "rule"];
 /// A condition's keys, then a rule's own.
-pub const RULE_KEYS: [&str; 17] = [
+pub const RULE_KEYS: [&str; 18] = [
     "agent",
     "server",
     "tool",
@@ -28,6 +28,7 @@ pub const RULE_KEYS: [&str; 17] = [
     "directory",
     "project",
     "effect",
+    "target",
     "risk",
     "argument",
     "all",
@@ -38,7 +39,7 @@ pub const RULE_KEYS: [&str; 17] = [
     "up_to",
     "why",
 ];
-pub const CONDITION_KEYS: &[&str] = RULE_KEYS.split_at(13).0;
+pub const CONDITION_KEYS: &[&str] = RULE_KEYS.split_at(14).0;
 pub const COMPARISON_KEYS: [&str; 9] = ["exists", "eq", "contains", "glob", "regex", "lt", "le", "gt", "ge"];
 
 /// Where a document's pieces are in its text.
@@ -169,6 +170,7 @@ fn conditions_in(fields: &Fields) -> Parsed<Conditions> {
         directory: fields.many("directory", text)?,
         project: fields.many("project", text)?,
         effect: fields.many("effect", |node| one_of(node, "effect", &vocabulary::effect_words()))?,
+        target: fields.many("target", text)?,
         risk: fields.one("risk", word)?,
         argument: arguments
             .map(|(path, node)| Ok((path.get_ref().to_string(), comparison(node)?)))

@@ -1,14 +1,12 @@
 //! How far an approval can reach, and what each reach would let through.
 
-use std::path::Path;
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::kind::{Kind, is_local};
 use crate::learning::narrow_rules;
 use crate::policy::Rule;
-use crate::{Call, Decider, Effect, EffectKind, Judged, Mode, Outcome, Part, Risk, Verdict};
+use crate::{Call, Decider, Effect, EffectKind, Judged, Mode, Outcome, Part, Risk, Surroundings, Verdict};
 
 /// A call of more kinds than this is too much to take in, so it can only be approved once.
 const MAX_KINDS: usize = 12;
@@ -76,14 +74,15 @@ pub struct Offers {
 }
 
 impl Offers {
-    pub fn of(call: &Call, verdict: &Verdict, project: Option<&Path>) -> Self {
+    pub fn of(call: &Call, verdict: &Verdict, around: &Surroundings) -> Self {
+        let project = around.project.as_deref();
         let written = |rules: Vec<Rule>| {
             let tables: Vec<_> = rules.iter().map(table).collect();
             (!tables.is_empty()).then(|| tables.join("\n"))
         };
         let rules = Self {
-            project: project.and_then(|project| written(narrow_rules(call, verdict, Some(project)))),
-            everywhere: written(narrow_rules(call, verdict, None)),
+            project: project.and_then(|project| written(narrow_rules(call, verdict, around, Some(project)))),
+            everywhere: written(narrow_rules(call, verdict, around, None)),
             ..Self::default()
         };
         let grantable: Vec<_> = verdict.effects.iter().filter(|judged| may_be_granted(judged)).collect();

@@ -56,7 +56,7 @@ impl Gate {
     }
 
     pub(crate) fn offers(&self, Case { source, proposal, verdict, .. }: &Case) -> Offers {
-        let offers = Offers::of(&proposal.call, verdict, source.surroundings.project.as_deref());
+        let offers = Offers::of(&proposal.call, verdict, &source.surroundings);
         Offers { task_by_default: self.settings.approval_covers_task && offers.task.is_some(), ..offers }
     }
 

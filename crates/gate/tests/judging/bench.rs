@@ -67,6 +67,10 @@ impl Bench {
 
     /// A line of a corpus or of a cases file: `tool`, `input` and perhaps `cwd`.
     pub fn recorded(&self, line: &Value) -> Analysis {
+        analyse(&self.catalogue, &self.call(line), &self.around, &self.disk)
+    }
+
+    pub fn call(&self, line: &Value) -> Call {
         let input = &line["input"];
         let text = |key: &str| self.localised(input[key].as_str().unwrap_or_default());
         let tool = line["tool"].as_str().unwrap_or_default();
@@ -88,8 +92,7 @@ impl Bench {
             _ => Action::Other,
         };
         let cwd = line["cwd"].as_str().map_or(self.project.clone(), |cwd| self.localised(cwd).into());
-        let call = Call { agent: "claude".into(), tool: tool.into(), cwd, action, input: input.clone() };
-        analyse(&self.catalogue, &call, &self.around, &self.disk)
+        Call { agent: "claude".into(), tool: tool.into(), cwd, action, input: input.clone() }
     }
 }
 

@@ -7,6 +7,7 @@ mod cases;
 mod catalogue;
 mod disk;
 mod laws;
+mod learning;
 mod limits;
 mod parts;
 mod sayso;
