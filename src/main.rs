@@ -4,6 +4,8 @@ mod card;
 mod client;
 mod commands;
 mod config;
+mod dialogue;
+mod installation;
 mod instance;
 mod memory;
 mod terminal;

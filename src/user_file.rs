@@ -4,7 +4,9 @@
 //! that nobody else has changed comes back byte for byte, in whatever order its parts go.
 
 use std::collections::BTreeSet;
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{fs, io};
 
 use anyhow::{Context, ensure};
@@ -12,6 +14,10 @@ use sayso_gate::{disk, files};
 use sayso_protocol::paths::Paths;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+
+/// A copy goes first, so that the file keeps its owner and its permissions.
+const REPLACE: &str = r#"umask 022; mkdir -p "${1%/*}" && { [ ! -e "$1" ] || cp -p "$1" "$1.sayso"; } && cat >"$1.sayso" && mv "$1.sayso" "$1""#;
+const REMOVE: &str = r#"rm "$1" && shift && { rmdir "$@" 2>/dev/null || true; }"#;
 
 /// One file, and one part of Sayso's in it, such as its hooks or one wrapped MCP server.
 pub struct UserFile {
@@ -21,6 +27,7 @@ pub struct UserFile {
     part: String,
     receipt: Receipt,
     receipt_file: PathBuf,
+    system: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -47,7 +54,16 @@ impl UserFile {
         if receipt.states.last().is_some_and(|state| state.text != text) {
             receipt.states.clear();
         }
-        Ok(Self { path: path.into(), text, part: part.into(), receipt, receipt_file })
+        Ok(Self { path: path.into(), text, part: part.into(), receipt, receipt_file, system: false })
+    }
+
+    /// Marks it as a file that every account reads, and that may take `sudo` to write.
+    pub fn of_system(self) -> Self {
+        Self { system: true, ..self }
+    }
+
+    pub fn is_of_system(&self) -> bool {
+        self.system
     }
 
     /// The file without the part: from the receipt if that still holds, else whatever `take_out` makes of it.
@@ -68,12 +84,13 @@ impl UserFile {
     pub fn check_writable(&self) -> anyhow::Result<()> {
         let place = self.path.display();
         ensure!(read(&self.path)? == self.text, "{place} changed meanwhile; run the command again");
-        let target = disk::resolve(&self.path);
-        let locked = fs::metadata(&target).is_ok_and(|file| file.permissions().readonly());
+        if self.system {
+            return Ok(());
+        }
+        let locked = fs::metadata(&self.path).is_ok_and(|file| file.permissions().readonly());
         ensure!(!locked, "left {place} as it is, because it is read-only; make it writable first");
-        let folder = target.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&target);
-        rustix::fs::access(folder, rustix::fs::Access::WRITE_OK)
-            .with_context(|| format!("left {place} as it is, because {} cannot be written", folder.display()))
+        self.folder_is_writable()
+            .with_context(|| format!("left {place} as it is, because its folder cannot be written"))
     }
 
     /// Writes `with`, which is `without` (from [`Self::without_part`]) and the part.
@@ -85,14 +102,16 @@ impl UserFile {
         let missing = self.path.ancestors().skip(1).take_while(|folder| !folder.exists());
         self.receipt.folders.splice(..0, missing.map(PathBuf::from));
         self.save_receipt()?;
-        write(&self.path, with)
+        self.write(with)
     }
 
     /// Writes `without`, from [`Self::without_part`].
     pub fn take_out(mut self, without: Option<String>) -> anyhow::Result<()> {
         self.check_writable()?;
         if let Some(text) = &without {
-            write(&self.path, text)?;
+            self.write(text)?;
+        } else if self.system {
+            self.as_administrator(REMOVE, &self.receipt.folders, "")?;
         } else {
             fs::remove_file(disk::resolve(&self.path))
                 .with_context(|| format!("cannot remove {}", self.path.display()))?;
@@ -104,6 +123,31 @@ impl UserFile {
             return Ok(());
         }
         self.save_receipt()
+    }
+
+    fn folder_is_writable(&self) -> io::Result<()> {
+        let target = disk::resolve(&self.path);
+        let folder = target.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(&target);
+        Ok(rustix::fs::access(folder, rustix::fs::Access::WRITE_OK)?)
+    }
+
+    fn write(&self, text: &str) -> anyhow::Result<()> {
+        if self.system { self.as_administrator(REPLACE, &[], text) } else { write(&self.path, text) }
+    }
+
+    /// Runs `script` on the file and on `others`, with `sudo` if that is needed.
+    fn as_administrator(&self, script: &str, others: &[PathBuf], input: &str) -> anyhow::Result<()> {
+        let mut shell = Command::new("/bin/sh");
+        if self.folder_is_writable().is_err() {
+            shell = Command::new("sudo");
+            shell.arg("/bin/sh");
+        }
+        shell.args(["-c", script, "sh"]).arg(disk::resolve(&self.path)).args(others);
+        let mut draft = tempfile::tempfile()?;
+        draft.write_all(input.as_bytes()).and_then(|()| draft.rewind())?;
+        let done = shell.stdin(draft).status().is_ok_and(|status| status.success());
+        ensure!(done, "cannot change {}; that takes `sudo`", self.path.display());
+        Ok(())
     }
 
     fn other_parts(&self) -> BTreeSet<String> {

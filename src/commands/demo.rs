@@ -12,7 +12,7 @@ use sayso_desk::views::Request;
 use sayso_protocol::paths::Paths;
 use serde_json::{Value, json};
 
-use super::{devices, install};
+use super::devices;
 use crate::card;
 use crate::client::Client;
 use crate::config::Config;
@@ -52,7 +52,11 @@ pub fn run(mut config: Config) -> anyhow::Result<()> {
     let folder =
         tempfile::Builder::new().prefix("sayso-demo-").tempdir().context("cannot make a temporary folder")?;
     let paths = Paths::under(&folder.path().join("sayso"), folder.path().join("home"));
-    let demo = Demo { project: paths.home.join("shop"), hook: install::hook_binary()?, paths: paths.clone() };
+    let demo = Demo {
+        project: paths.home.join("shop"),
+        hook: crate::installation::hook_binary()?,
+        paths: paths.clone(),
+    };
     fs::create_dir_all(demo.project.join("src"))?;
     config.listen.get_or_insert(SocketAddr::from((Ipv4Addr::LOCALHOST, 0)));
     let runtime = instance::runtime()?;

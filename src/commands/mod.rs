@@ -12,6 +12,7 @@ mod pair;
 mod requests;
 mod serve;
 mod tailscale;
+mod uninstall;
 
 use std::process::ExitCode;
 
@@ -36,7 +37,7 @@ enum Command {
     /// Gate an agent: add Sayso's hooks to its settings
     Install(install::Install),
     /// Take Sayso's hooks out of an agent's settings
-    Uninstall(install::Uninstall),
+    Uninstall(uninstall::Uninstall),
     /// Run the gate and the desk in the foreground
     Serve(Config),
     /// Show whether Sayso is running; exits with 0 if so

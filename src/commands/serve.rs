@@ -8,7 +8,7 @@ use sayso_desk::views::Status;
 use sayso_protocol::paths::Paths;
 use serde::Serialize;
 
-use super::{Format, install};
+use super::Format;
 use crate::client::Client;
 use crate::config::Config;
 use crate::instance::{self, About, Instance};
@@ -47,8 +47,11 @@ pub fn status(paths: &Paths, format: Format) -> anyhow::Result<()> {
     let mut client = Client::connect(paths)?;
     let opened = client.get::<Reach>("address")?.opened;
     client.about.public_url = opened.map(|opened| opened.url).or(client.about.public_url);
-    let report =
-        Report { status: client.get("status")?, about: client.about, agents: install::gated_agents(paths) };
+    let report = Report {
+        status: client.get("status")?,
+        about: client.about,
+        agents: crate::installation::gated_agents(paths),
+    };
     if format.json {
         return Ok(terminal::json_line(&report)?);
     }

@@ -74,6 +74,8 @@ pub struct Proposal {
     /// at the terminal.
     pub attended: bool,
     pub guard: Guard,
+    /// The [`crate::install::Site::pass`] that the hook was installed with.
+    pub pass: Option<String>,
 }
 
 /// What decides a call that Sayso answers with [`Response::Defer`].
@@ -99,6 +101,7 @@ impl Proposal {
             question: None,
             transcript: None,
             attended: false,
+            pass: None,
             guard: Guard::None,
         }
     }

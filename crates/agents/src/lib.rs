@@ -33,6 +33,11 @@ pub trait Agent: Sync {
     /// What the hook prints to give `response` at `stage`.
     fn respond(&self, stage: Stage, response: &Response) -> Output;
 
+    /// The same, for an agent whose answer depends on the call.
+    fn answer(&self, proposal: &Proposal, response: &Response) -> Output {
+        self.respond(proposal.stage, response)
+    }
+
     /// The input that makes the agent act on `amendment`.
     fn amended(&self, proposal: &Proposal, amendment: Amendment) -> serde_json::Value;
 

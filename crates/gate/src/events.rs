@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use sayso_agents::{Event, Finish, Happening, Hook, Output};
+use sayso_agents::{Event, Finish, Happening, Hook, Output, Response};
 use sayso_engine::Surroundings;
 use sayso_protocol::journal::{CallResult, Fact};
 use sayso_protocol::link::Withdrawal;
@@ -28,6 +28,12 @@ pub fn handle(gate: &Gate, envelope: &Envelope) -> Result<Handled, String> {
     let agent = sayso_agents::find(envelope.agent).ok_or("the running gate does not know this agent")?;
     let hook = Hook { folder: envelope.folder, variables: &envelope.variables };
     let event = agent.read(envelope.payload, &hook).map_err(|error| error.to_string())?;
+    if event.session == socket::DRILL {
+        return Ok(Handled::Now(match event.happening {
+            Happening::Proposed(call) => agent.respond(call.stage, &Response::Deny(event.session)),
+            _ => agent.swallow(&event.session),
+        }));
+    }
     let session = (agent.name(), event.session.clone());
     let surroundings = pin(gate, &session, &event, &hook);
     let task = count_task(gate, &session, &event);

@@ -46,8 +46,7 @@ pub async fn wait(
     };
     let ending = ended.unwrap_or(Ending::Withdrawn(Withdrawal::NobodyWaits));
     let Answered { response, is_persons } = block_in_place(|| answer(gate, &proposed, ending, deadline));
-    let sent =
-        hook.write_all(&server::answer(case.source.agent.respond(case.proposal.stage, &response))).await;
+    let sent = hook.write_all(&server::answer(case.source.agent.answer(&case.proposal, &response))).await;
     if is_persons {
         let confirmation = timeout(HEARTBEAT * 10, hook.read_u8()).await;
         if sent.is_ok() && matches!(confirmation, Ok(Ok(DELIVERED))) {

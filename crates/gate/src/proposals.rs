@@ -65,7 +65,7 @@ pub fn handle(
         let approved = foreseen.filter(|_| matches!(granted(&case.verdict), Some(Scope::Batch)));
         let approval = approved.map(|foreseen| Approval::of(&case.verdict, foreseen.term.until()));
         remember(approval.map_or(Progress::Unasked, Progress::Approved), None);
-        return now(response);
+        return Ok(Handled::Now(agent.answer(&case.proposal, &response)));
     }
     let offers = gate.offers(&case);
     let races = case.proposal.attended && stage == Stage::Permission;

@@ -8,6 +8,7 @@ pub mod link;
 pub mod paths;
 pub mod preview;
 pub mod relay;
+pub mod restart;
 pub mod session;
 pub mod socket;
 pub mod text;

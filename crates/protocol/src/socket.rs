@@ -20,8 +20,8 @@ pub const DELIVERED: u8 = b'D';
 
 /// How the names end of the only variables that leave the hook: folders, terminals and the way an
 /// agent was started. Its environment also holds the agent's API key.
-const VARIABLE_ENDINGS: [&str; 7] =
-    ["_DIR", "_HOME", "_ENTRYPOINT", "_ATTENDED", "TMPDIR", "TMUX", "TMUX_PANE"];
+const VARIABLE_ENDINGS: [&str; 8] =
+    ["_DIR", "_HOME", "_ENTRYPOINT", "_ATTENDED", "TMPDIR", "TMUX", "TMUX_PANE", "SAYSO_PASS"];
 pub const MAX_VARIABLES: usize = 1000;
 
 pub fn is_forwarded(variable: &[u8]) -> bool {
@@ -30,6 +30,10 @@ pub fn is_forwarded(variable: &[u8]) -> bool {
 
 /// The `agent` of an envelope that only asks whether the gate is there.
 pub const PROBE: &str = "probe";
+
+/// The session of the events with which `sayso doctor` tries a hook. The gate says this word back, denies
+/// any call, and records nothing.
+pub const DRILL: &str = "sayso-doctor-drill";
 
 /// One event of an agent, as its hook saw it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

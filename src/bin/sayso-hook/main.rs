@@ -16,9 +16,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
-use sayso_protocol::clock;
 use sayso_protocol::paths::Paths;
 use sayso_protocol::socket::{self, DELIVERED, Envelope, MAX_PAYLOAD, Reply};
+use sayso_protocol::{clock, restart};
 
 use crate::failure::{Event, Failure, Output};
 
@@ -27,6 +27,7 @@ const USAGE: &str = "usage: sayso-hook AGENT [--event gate|permission|notice] [-
     AGENT is one that `sayso install` takes, or `generic` for a program of your own.\n";
 /// How long to look for a gate that may be restarting.
 const RETRIES: Duration = Duration::from_millis(1500);
+const RETRY_PAUSE: Duration = Duration::from_millis(25);
 /// The gate ends a wait at its deadline. This much later the hook does so itself.
 const DEADLINE_GRACE: clock::Millis = 3000;
 
@@ -86,9 +87,23 @@ fn consult(options: &Options) -> Result<io::Result<u8>, Failure> {
     system::time_out_in(patience);
     let envelope = envelope(&options.agent, &payload()?);
     let path = options.socket.clone().map_or_else(|| Paths::from_env().map(|paths| paths.socket()), Ok);
-    let mut gate = connect(&path.map_err(Failure::Absent)?, options.event).map_err(Failure::Absent)?;
+    let path = path.map_err(Failure::Absent)?;
+    loop {
+        match ask(&path, &envelope, options.event) {
+            Err(Failure::Absent(_) | Failure::Lost(_)) if restart::is_under_way(&path) => {
+                system::time_out_in(patience);
+                thread::sleep(RETRY_PAUSE);
+            }
+            answered => return answered,
+        }
+    }
+}
+
+fn ask(path: &Path, envelope: &[u8], event: Event) -> Result<io::Result<u8>, Failure> {
+    let patience = event.patience();
+    let mut gate = connect(path, event).map_err(Failure::Absent)?;
     system::time_out_in(patience);
-    gate.write_all(&envelope).map_err(Failure::Lost)?;
+    gate.write_all(envelope).map_err(Failure::Lost)?;
     let mut held_until = None;
     loop {
         if held_until.is_some() && !system::wait_unless_agent_leaves(&gate) {
@@ -144,9 +159,7 @@ fn connect(path: &Path, event: Event) -> io::Result<UnixStream> {
     let start = Instant::now();
     loop {
         match socket::short_path(path).and_then(UnixStream::connect) {
-            Err(_) if event != Event::Notice && start.elapsed() < RETRIES => {
-                thread::sleep(Duration::from_millis(25))
-            }
+            Err(_) if event != Event::Notice && start.elapsed() < RETRIES => thread::sleep(RETRY_PAUSE),
             connected => return connected,
         }
     }

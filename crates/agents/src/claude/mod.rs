@@ -4,6 +4,7 @@ mod install;
 mod payload;
 mod questions;
 mod reply;
+mod rules;
 mod siblings;
 mod tools;
 mod transcript;

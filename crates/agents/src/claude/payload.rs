@@ -126,6 +126,7 @@ impl Payload {
             call: Call { agent: NAME.into(), tool, cwd, action, input },
             agent_id: self.tool_use_id.take(),
             stage,
+            pass: None,
             attended: at_terminal && mode.is_some_and(|mode| PROMPTING_MODES.contains(&mode)),
             guard: match mode {
                 Some("auto" | "dontAsk") => Guard::Review,

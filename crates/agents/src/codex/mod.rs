@@ -1,10 +1,15 @@
 //! Codex CLI.
 
+mod config;
+mod install;
 mod payload;
 mod reply;
+mod rules;
 mod tools;
 mod transcript;
+mod trust;
 
+use crate::install::Installer;
 use crate::{Agent, Amendment, Event, Hook, Output, Proposal, Response, Stage, UnreadablePayload};
 
 const NAME: &str = "codex";
@@ -39,5 +44,9 @@ impl Agent for Codex {
 
     fn last_said(&self, transcript_tail: &str) -> Option<String> {
         transcript::last_said(transcript_tail)
+    }
+
+    fn installer(&self) -> Option<&dyn Installer> {
+        Some(self)
     }
 }

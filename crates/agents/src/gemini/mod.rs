@@ -1,10 +1,14 @@
 //! Gemini CLI.
 
+mod install;
+mod pass;
 mod payload;
 mod reply;
+mod rules;
 mod tools;
 mod transcript;
 
+use crate::install::Installer;
 use crate::{Agent, Amendment, Event, Hook, Output, Proposal, Response, Stage, UnreadablePayload};
 
 const NAME: &str = "gemini";
@@ -30,6 +34,17 @@ impl Agent for Gemini {
         reply::respond(response)
     }
 
+    fn answer(&self, proposal: &Proposal, response: &Response) -> Output {
+        let cleared = match response {
+            Response::Allow => Some(&proposal.call.input),
+            Response::AllowAs(input) => Some(input),
+            _ => None,
+        };
+        let marked =
+            cleared.and_then(|input| pass::added(proposal.pass.as_ref()?, &proposal.call.tool, input));
+        reply::respond(marked.map(Response::AllowAs).as_ref().unwrap_or(response))
+    }
+
     fn amended(&self, proposal: &Proposal, amendment: Amendment) -> serde_json::Value {
         crate::payload::amended(proposal, amendment)
     }
@@ -40,5 +55,9 @@ impl Agent for Gemini {
 
     fn last_said(&self, transcript_tail: &str) -> Option<String> {
         transcript::last_said(transcript_tail)
+    }
+
+    fn installer(&self) -> Option<&dyn Installer> {
+        Some(self)
     }
 }

@@ -6,7 +6,7 @@ use sayso_engine::{Action, Call};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{NAME, OTHER_HOME, tools};
+use super::{NAME, OTHER_HOME, pass, tools};
 use crate::{Event, Finish, Happening, Hook, Proposal, Turn, UnreadablePayload};
 
 type Payload = crate::payload::Payload<EventName>;
@@ -50,10 +50,11 @@ struct ToolResponse {
 
 pub fn read(bytes: &[u8], hook: &Hook) -> Result<Event, UnreadablePayload> {
     let (mut payload, root) = Payload::read(bytes, hook)?;
+    let pass = hook.variable(pass::VARIABLE);
     let happening = match payload.hook_event_name {
-        EventName::BeforeTool => proposal(&mut payload, serde_json::from_slice(bytes)?, &root)?,
+        EventName::BeforeTool => proposal(&mut payload, serde_json::from_slice(bytes)?, &root, pass)?,
         EventName::AfterTool => {
-            let (tool, input) = payload.take_tool()?;
+            let (tool, input) = take_tool(&mut payload, pass)?;
             let response = serde_json::from_slice(bytes).ok().and_then(|after: After| after.tool_response);
             let succeeded = Some(response.is_none_or(|response| response.error.is_none()));
             Happening::Finished(vec![Finish { agent_id: None, tool, input, succeeded }])
@@ -80,8 +81,25 @@ pub fn typed(prompt: &str) -> Option<String> {
     (!SYSTEM_MADE.iter().any(|start| own.starts_with(start))).then(|| own.to_owned())
 }
 
-fn proposal(payload: &mut Payload, before: Before, root: &Path) -> Result<Happening, UnreadablePayload> {
-    let (tool, input) = payload.take_tool()?;
+/// The pass comes back after a call, and a resumed model may copy it. It is kept out of the record.
+fn take_tool(
+    payload: &mut Payload,
+    pass: Option<&str>,
+) -> Result<(String, serde_json::Value), UnreadablePayload> {
+    let (tool, mut input) = payload.take_tool()?;
+    if let Some(pass) = pass {
+        pass::strip(pass, &mut input);
+    }
+    Ok((tool, input))
+}
+
+fn proposal(
+    payload: &mut Payload,
+    before: Before,
+    root: &Path,
+    pass: Option<&str>,
+) -> Result<Happening, UnreadablePayload> {
+    let (tool, input) = take_tool(payload, pass)?;
     let (action, cwd) = match before.mcp_context {
         Some(McpContext { server_name: server, tool_name: tool }) => {
             (Action::Mcp { server, tool }, root.into())
@@ -90,6 +108,7 @@ fn proposal(payload: &mut Payload, before: Before, root: &Path) -> Result<Happen
     };
     Ok(Happening::Proposed(Box::new(Proposal {
         transcript: payload.transcript_path.take(),
+        pass: pass.map(Into::into),
         ..Proposal::plain(Call { agent: NAME.into(), tool, cwd, action, input })
     })))
 }

@@ -6,7 +6,13 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 use serde_json::{Value, json};
 
+use super::SettingsError;
+
 pub const BOM: &str = "\u{feff}";
+
+/// Longer than any deadline, so that the gate always answers before the agent gives up.
+pub const WAIT_SECONDS: u32 = 24 * 60 * 60;
+pub const NOTICE_SECONDS: u32 = 10;
 
 /// How an agent starts the hook.
 #[derive(Debug, Clone)]
@@ -16,16 +22,24 @@ pub struct HookCommand {
     pub socket: PathBuf,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum SettingsError {
-    #[error("it is not valid JSON: {0}")]
-    Syntax(#[from] jsonc_parser::errors::ParseError),
-    #[error("{0} should be {1}")]
-    Shape(String, &'static str),
-    #[error("{0} appears twice; merge the two")]
-    Repeated(String),
-    #[error("the path {0:?} cannot be written in a command")]
-    Unquotable(String),
+/// One hook in a table.
+#[derive(Debug, Clone)]
+pub struct Handler {
+    pub event: String,
+    /// The index of its group among the event's, and its own in the group.
+    pub position: (usize, usize),
+    pub matcher: Option<String>,
+    pub fields: Value,
+}
+
+impl Handler {
+    pub fn command(&self) -> &str {
+        self.fields["command"].as_str().unwrap_or_default()
+    }
+
+    pub fn is_ours(&self, agent: &str) -> bool {
+        is_our_command(self.command(), agent)
+    }
 }
 
 impl HookCommand {
@@ -41,9 +55,45 @@ pub fn quote(word: &str) -> Result<String, SettingsError> {
     shlex::try_quote(word).map(Into::into).map_err(|_| SettingsError::Unquotable(word.into()))
 }
 
-/// Adds one group for each event, after taking out any handlers that Sayso installed before.
-pub fn add(settings: &str, agent: &str, handlers: &[(&str, Value)]) -> Result<String, SettingsError> {
-    edit(&remove(settings, agent)?, |root| {
+/// Shell code that runs `line` and passes on a whole answer, else runs `otherwise` and exits with 2.
+/// Agents run the tool when a hook prints anything else. It adds no single quote and no backslash.
+pub fn fail_closed(line: &str, otherwise: &str) -> String {
+    format!(
+        r#"sayso_said=$({line}); sayso_code=$?; case $sayso_code$sayso_said in [02]"{{"*"}}") printf %s "$sayso_said"; exit $sayso_code;; esac; {otherwise}; exit 2"#
+    )
+}
+
+/// What the model is told when the hook itself cannot answer. It has no character that a shell reads.
+pub fn broken_hook(agent: &str) -> String {
+    format!(
+        "Sayso denied this, because sayso-hook is missing or crashed. Ask the user to reinstall Sayso and run \
+         sayso install {agent}, or to remove the sayso-hook entries from your settings."
+    )
+}
+
+pub fn value(text: &str) -> Result<Value, SettingsError> {
+    Ok(parse(text)?.value().and_then(|value| value.to_serde_value()).unwrap_or_default())
+}
+
+pub fn handlers(settings: &Value) -> Vec<Handler> {
+    let mut found = Vec::new();
+    for (event, groups) in settings["hooks"].as_object().into_iter().flatten() {
+        for (index, group) in groups.as_array().into_iter().flatten().enumerate() {
+            let listed = group["hooks"].as_array().into_iter().flatten().enumerate();
+            found.extend(listed.map(|(place, fields)| Handler {
+                event: event.clone(),
+                position: (index, place),
+                matcher: group["matcher"].as_str().map(Into::into),
+                fields: fields.clone(),
+            }));
+        }
+    }
+    found
+}
+
+/// Adds one group for each event, after those that are there.
+pub fn add(settings: &str, handlers: &[(&str, Value)]) -> Result<String, SettingsError> {
+    edit(settings, |root| {
         let top = root
             .object_value_or_create()
             .ok_or_else(|| SettingsError::Shape("the file".into(), "an object"))?;
@@ -83,6 +133,18 @@ pub fn remove(settings: &str, agent: &str) -> Result<String, SettingsError> {
     })
 }
 
+/// Makes `section.key` true, unless it is set.
+pub fn pin_true(settings: &str, section: &str, key: &str) -> Result<String, SettingsError> {
+    edit(settings, |root| {
+        let table = root.object_value().and_then(|top| top.object_value_or_create(section));
+        let table = table.ok_or_else(|| SettingsError::Shape(format!("\"{section}\""), "an object"))?;
+        if table.get(key).is_none() {
+            table.append(key, CstInputValue::Bool(true));
+        }
+        Ok(())
+    })
+}
+
 fn empties_group(group: &CstNode, agent: &str) -> bool {
     let handlers = group.as_object().and_then(|group| group.array_value("hooks"));
     handlers.is_some_and(|handlers| empties(&handlers, |handler| is_ours(handler, agent)))
@@ -98,7 +160,10 @@ fn empties(list: &CstArray, goes: impl Fn(&CstNode) -> bool) -> bool {
 
 fn is_ours(handler: &CstNode, agent: &str) -> bool {
     let handler = handler.to_serde_value().unwrap_or_default();
-    let command = handler["command"].as_str().unwrap_or_default();
+    is_our_command(handler["command"].as_str().unwrap_or_default(), agent)
+}
+
+pub fn is_our_command(command: &str, agent: &str) -> bool {
     ["", "'", "\""].iter().any(|quote| command.contains(&format!("/sayso-hook{quote} {agent} --socket ")))
 }
 
@@ -131,7 +196,8 @@ fn parse(text: &str) -> Result<CstRootNode, SettingsError> {
         allow_non_finite_numbers: false,
         allow_extended_string_escapes: false,
     };
-    Ok(CstRootNode::parse(text.strip_prefix(BOM).unwrap_or(text), &options)?)
+    CstRootNode::parse(text.strip_prefix(BOM).unwrap_or(text), &options)
+        .map_err(|error| SettingsError::Json(error.to_string()))
 }
 
 fn input_value(value: &Value) -> CstInputValue {

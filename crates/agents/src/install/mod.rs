@@ -4,16 +4,25 @@
 
 mod draft;
 pub(crate) mod hook_table;
+pub(crate) mod native;
+pub(crate) mod own_file;
+mod program;
+pub mod toml_file;
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-pub use draft::{Draft, InstallError};
-pub use hook_table::{HookCommand, SettingsError};
+pub use draft::{Change, Draft, InstallError, SettingsError};
+pub use hook_table::{Handler, HookCommand};
+pub use native::NativeRule;
+pub use program::Program;
+use serde::{Deserialize, Serialize};
 
 pub trait Installer: Sync {
-    /// The file that holds the hooks.
-    fn hooks_file(&self, site: &Site) -> PathBuf;
+    fn client(&self) -> Client;
+
+    /// The folder of the user's settings, as this process's environment has it.
+    fn folder(&self, home: &Path) -> PathBuf;
 
     /// Puts Sayso's part into files that have none, and keeps everything else.
     fn install(&self, site: &Site, hook: &HookCommand, draft: &mut Draft) -> Result<(), InstallError>;
@@ -21,20 +30,113 @@ pub trait Installer: Sync {
     /// Takes Sayso's part out of every file that [`Self::install`] may have changed.
     fn uninstall(&self, site: &Site, draft: &mut Draft) -> Result<(), InstallError>;
 
-    /// Why the agent would skip the hooks in `settings`, if it would.
-    fn skips_hooks(&self, settings: &str) -> Option<String>;
+    /// The file that holds Sayso's hooks.
+    fn hooks_file(&self, site: &Site) -> PathBuf;
+
+    /// What in the user's files makes the agent skip Sayso's hooks everywhere.
+    fn faults(&self, site: &Site, draft: &Draft) -> Vec<Finding>;
+
+    /// The faults, and what else stands between the agent and Sayso in `project`. It may ask the agent's
+    /// own `program`.
+    fn examine(&self, site: &Site, project: &Path, program: Option<&Program>) -> Vec<Finding>;
+
+    /// Every file from which the agent may take hooks in `project`.
+    fn hook_sources(&self, site: &Site, project: &Path) -> Vec<PathBuf>;
+
+    /// The user's own allow, ask and deny rules.
+    fn rules(&self, site: &Site) -> Vec<NativeRule>;
+
+    /// What to ask before a [`Site::pass`] is made, for an agent whose prompts no hook can answer.
+    fn consent(&self) -> Option<&'static str> {
+        None
+    }
 }
 
-/// Where an agent's files are.
-#[derive(Debug, Clone)]
+/// Facts about an agent's program.
+#[derive(Debug, Clone, Copy)]
+pub struct Client {
+    pub program: &'static str,
+    /// Moves the user's settings.
+    pub folder_variable: &'static str,
+    /// What runs a hook's command. `None` stands for the login shell.
+    pub shell: Option<&'static str>,
+    /// The oldest version that is known to block a call when its hook fails.
+    pub oldest: &'static str,
+    pub upgrade: &'static str,
+    /// The events at which a hook can change a call.
+    pub gate_events: &'static [&'static str],
+    /// Words that such a hook has to print.
+    pub rewrite_words: &'static [&'static str],
+}
+
+/// Where and how Sayso is installed for one agent.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Site {
-    pub home: PathBuf,
+    /// From [`Installer::folder`].
+    pub folder: PathBuf,
+    /// The folder that stands for `/`.
+    pub root: PathBuf,
+    /// Whether the hooks are in the system's file, where a project cannot switch them off.
+    pub managed: bool,
+    /// A secret that the gate adds to the calls that it lets run, so that the agent does not prompt for them.
+    pub pass: Option<String>,
 }
 
 impl Site {
-    /// The folder that `variable` names, else `usual` in the home folder.
-    pub(crate) fn folder(&self, variable: &str, usual: &str) -> PathBuf {
-        let moved = env::var_os(variable).and_then(|folder| std::path::absolute(folder).ok());
-        moved.unwrap_or_else(|| self.home.join(usual))
+    /// A system file, by its path below the root on Linux and on macOS.
+    pub(crate) fn system_file(&self, linux: &str, macos: &str) -> PathBuf {
+        self.root.join(if cfg!(target_os = "macos") { macos } else { linux })
     }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    pub level: Level,
+    pub what: String,
+    pub mend: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Ok,
+    Warning,
+    Fault,
+}
+
+impl Finding {
+    pub fn ok(what: impl Into<String>) -> Self {
+        Self { level: Level::Ok, what: what.into(), mend: None }
+    }
+
+    pub fn warning(what: impl Into<String>, mend: impl Into<String>) -> Self {
+        Self { level: Level::Warning, what: what.into(), mend: Some(mend.into()) }
+    }
+
+    pub fn fault(what: impl Into<String>, mend: impl Into<String>) -> Self {
+        Self { level: Level::Fault, ..Self::warning(what, mend) }
+    }
+
+    /// `file` has `setting`, which switches the hooks of `agent` off in a project.
+    pub(crate) fn project_switch(agent: &str, file: &Path, setting: &str) -> Self {
+        Self::fault(
+            format!("{} sets {setting}, so calls in this project are not gated", file.display()),
+            format!(
+                "Remove that, or run `sayso install {agent} --managed`, which no project can switch off."
+            ),
+        )
+    }
+}
+
+/// The folder that `variable` names.
+pub(crate) fn moved_folder(variable: &str) -> Option<PathBuf> {
+    std::path::absolute(env::var_os(variable)?).ok()
+}
+
+/// What is in `folder`, in order of name.
+pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
+    let listed = folder.read_dir().into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = listed.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
 }
