@@ -84,13 +84,17 @@ fn listed(style: Style, heading: &str, Listing { count, first }: &Listing) -> Ve
 fn hunk(hunk: &Hunk) -> Vec<Line> {
     let mut lines = vec![Line::new(DIM, &format!("@ line {}", hunk.new_start))];
     for (position, text) in hunk.lines.iter().enumerate() {
-        let style = match text.chars().next() {
-            Some('+') => ADDED,
-            Some('-') => REMOVED,
-            _ => PLAIN,
-        };
-        lines.push(Line::behind(BAR).and(style, text));
+        lines.push(diff_line(text));
         lines.extend(hunk.unended.contains(&position).then(|| Line::new(DIM, "  no line feed at the end")));
     }
     lines
+}
+
+pub fn diff_line(text: &str) -> Line {
+    let style = match text.chars().next() {
+        Some('+') => ADDED,
+        Some('-') => REMOVED,
+        _ => PLAIN,
+    };
+    Line::behind(BAR).and(style, text)
 }

@@ -72,8 +72,13 @@ fn call(card: &Card, preview: Option<&Preview>) -> Vec<Line> {
         let (leading, further) = card.causes.split_at(card.causes.len().min(LEADING_CAUSES));
         lines.extend(leading.iter().flat_map(|own| cause(card, own)));
         // A diff holds all that the write or edit changes.
-        if !preview.is_some_and(|preview| matches!(preview.items[..], [Forecast::Diff { .. }])) {
-            lines.extend(payload::action(card));
+        let diffs = preview.into_iter().flat_map(|preview| &preview.items);
+        match (&card.action, diffs.filter(|item| matches!(item, Forecast::Diff { .. })).count()) {
+            (Action::Write { .. } | Action::Edit { .. }, 1) => {}
+            (Action::Patch { files, .. }, diffs) if diffs == files.len() => {
+                lines.extend(files.iter().map(payload::patched_heading));
+            }
+            _ => lines.extend(payload::action(card)),
         }
         lines.extend(further.iter().flat_map(|own| cause(card, own)));
         lines.extend(preview.into_iter().flat_map(forecasts::lines));

@@ -1,15 +1,20 @@
 //! What the agent sent, whole.
 
 use anstyle::{AnsiColor, Style};
-use sayso_engine::{Action, Question, Risk, Syntax};
+use sayso_engine::{Action, Change, PatchedFile, Question, Risk, Syntax};
 use sayso_protocol::link::Card;
 
+use super::forecasts::diff_line;
 use super::line::{BAR, Line, PLAIN, quoted};
 use crate::terminal::{ADDED, BOLD, DIM, REMOVED, risk_style};
 
 pub fn action(card: &Card) -> Vec<Line> {
+    one_action(card, &card.action)
+}
+
+fn one_action(card: &Card, action: &Action) -> Vec<Line> {
     let named = |text: &str| [Line::behind(BAR).and(PLAIN, text)].into_iter();
-    match &card.action {
+    match action {
         Action::Shell { command: text, .. } => command(card, text),
         Action::Read { path: text } | Action::List { path: text } => named(text).collect(),
         Action::Fetch { url: text } | Action::WebSearch { query: text } => named(text).collect(),
@@ -21,7 +26,26 @@ pub fn action(card: &Card) -> Vec<Line> {
         Action::Edit { path, old, new } => {
             named(path).chain(quoted(REMOVED, "- ", old)).chain(quoted(ADDED, "+ ", new)).collect()
         }
+        Action::Patch { files, .. } => files.iter().flat_map(patched).collect(),
+        Action::Several { actions, .. } => {
+            actions.iter().flat_map(|action| one_action(card, action)).collect()
+        }
         Action::Mcp { .. } | Action::Bookkeeping | Action::Question | Action::Other => Vec::new(),
+    }
+}
+
+fn patched(file: &PatchedFile) -> Vec<Line> {
+    let lines = file.body.split_terminator('\n').map(diff_line);
+    [patched_heading(file)].into_iter().chain(lines).collect()
+}
+
+pub fn patched_heading(PatchedFile { path, change, moved_to, .. }: &PatchedFile) -> Line {
+    let heading = |verb| Line::new(BOLD, verb).and(PLAIN, path);
+    match (change, moved_to) {
+        (_, Some(destination)) => heading("Moves ").and(BOLD, " to ").and(PLAIN, destination),
+        (Change::Add, None) => heading("Writes "),
+        (Change::Update, None) => heading("Changes "),
+        (Change::Delete, None) => heading("Deletes "),
     }
 }
 

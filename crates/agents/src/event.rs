@@ -9,6 +9,9 @@ pub const MAX_NAME: usize = 4096;
 /// JSON readers stop at 128, and a request wraps the input in a few more levels.
 pub const MAX_DEPTH: usize = 100;
 
+/// The paths or addresses that one call may list.
+pub const MAX_TARGETS: usize = 1000;
+
 /// The process in which the agent ran the hook.
 #[derive(Debug, Clone, Copy)]
 pub struct Hook<'a> {
@@ -176,4 +179,10 @@ pub enum UnreadablePayload {
     TooLong(&'static str),
     #[error("the call's input is nested more than {MAX_DEPTH} deep")]
     TooDeep,
+    #[error("the call lists more than {MAX_TARGETS} paths or addresses")]
+    TooMany,
+    #[error(
+        "the working folder has no such file and the tool would search for one, so give its absolute path"
+    )]
+    UnclearFile,
 }

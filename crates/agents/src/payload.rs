@@ -1,6 +1,6 @@
 //! What the agents' hook payloads have in common. Unknown fields are ignored.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 
 use sayso_engine::Action;
 use serde::Deserialize;
@@ -120,17 +120,4 @@ pub fn amended(proposal: &Proposal, amendment: Amendment) -> Value {
 /// The rows of a transcript's end, last first. Its format is not promised, so the unreadable are skipped.
 pub fn rows_backwards(tail: &str) -> impl Iterator<Item = Value> {
     tail.lines().rev().filter_map(|line| serde_json::from_str(line).ok())
-}
-
-/// `path` from `folder`, with `..` taken out as text. Codex and Gemini do that before they follow any link.
-pub fn folded(folder: &Path, path: &str) -> PathBuf {
-    let mut folded = PathBuf::new();
-    for step in folder.join(path).components() {
-        if step == Component::ParentDir {
-            folded.pop();
-        } else {
-            folded.push(step);
-        }
-    }
-    folded
 }

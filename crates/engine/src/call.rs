@@ -1,9 +1,11 @@
 //! A tool call, in words that no longer depend on the agent that made it.
 
-use std::path::PathBuf;
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
+
+use crate::PatchedFile;
 
 /// One tool call of an agent.
 #[derive(Debug, Clone, PartialEq)]
@@ -42,6 +44,9 @@ pub enum Action {
         glob: Option<String>,
         /// False when only file names or counts are shown.
         prints_lines: bool,
+        /// It also reads what git ignores.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        reads_ignored: bool,
     },
     Write {
         path: String,
@@ -51,6 +56,19 @@ pub enum Action {
         path: String,
         old: String,
         new: String,
+    },
+    Patch {
+        /// Every path in it.
+        subject: String,
+        files: Vec<PatchedFile>,
+        /// False if it may do more than `files` say.
+        readable: bool,
+    },
+    /// One tool's work on more than one path or address.
+    Several {
+        subject: String,
+        #[schema(no_recursion)]
+        actions: Vec<Action>,
     },
     Fetch {
         url: String,
@@ -78,6 +96,17 @@ impl Call {
 }
 
 impl Action {
+    /// All of `actions`, which are of one kind. With none, nothing is known of the call.
+    pub fn all(mut actions: Vec<Self>) -> Self {
+        if actions.len() < 2 {
+            return actions.pop().unwrap_or(Self::Other);
+        }
+        Self::Several {
+            subject: Vec::from_iter(actions.iter().filter_map(Self::subject)).join(", "),
+            actions,
+        }
+    }
+
     /// The command, path, address or query, for an action that has one.
     pub fn subject(&self) -> Option<&str> {
         Some(match self {
@@ -87,9 +116,28 @@ impl Action {
             | Self::Search { path, .. }
             | Self::Write { path, .. }
             | Self::Edit { path, .. } => path,
+            Self::Patch { subject, .. } | Self::Several { subject, .. } => subject,
             Self::Fetch { url } => url,
             Self::WebSearch { query } => query,
             Self::Mcp { .. } | Self::Bookkeeping | Self::Question | Self::Other => return None,
         })
     }
+}
+
+/// `path` from `folder`, as the agents' own file tools take it: `..` is folded before any link is followed.
+pub fn folded(folder: &Path, path: &str) -> PathBuf {
+    tidy(&folder.join(path))
+}
+
+/// Takes out `.` and `..` without looking at the disk.
+pub(crate) fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for step in path.components() {
+        if step == Component::ParentDir {
+            tidied.pop();
+        } else {
+            tidied.push(step);
+        }
+    }
+    tidied
 }

@@ -9,6 +9,7 @@ mod highlight;
 pub mod languages;
 pub mod learning;
 pub mod mask;
+mod patch;
 pub mod policy;
 mod question;
 mod reason;
@@ -20,11 +21,12 @@ pub use analysis::{
     GitCommand, NamePattern, Removal, Step, Work, analyse, analyse_steps, is_output_file, is_output_folder,
     may_hold_secrets,
 };
-pub use call::{Action, Call};
+pub use call::{Action, Call, folded};
 pub use catalogue::{Catalogue, Example};
 pub use effect::{Analysis, Effect, Part, Risk, Span};
 pub use facts::{Branches, Facts, FileKind, Surroundings};
 pub use highlight::{Highlight, Syntax, highlight};
+pub use patch::{Change, PatchedFile};
 pub use policy::judge;
 pub use question::{Choice, ChoiceOption, Question};
 pub use reason::{EffectKind, Reason};

@@ -62,7 +62,13 @@ fn remaining_arguments(input: &Value, action: &Action) -> serde_json::Map<String
         Action::Search { pattern, path, glob, .. } => [pattern, path].into_iter().chain(glob).collect(),
         Action::Write { path, content } => vec![path, content],
         Action::Edit { path, old, new } => vec![path, old, new],
-        Action::Mcp { .. } | Action::Bookkeeping | Action::Question | Action::Other => Vec::new(),
+        Action::Patch { readable: true, .. } => return serde_json::Map::new(),
+        Action::Patch { .. }
+        | Action::Several { .. }
+        | Action::Mcp { .. }
+        | Action::Bookkeeping
+        | Action::Question
+        | Action::Other => Vec::new(),
     };
     let Value::Object(arguments) = input else {
         return [("input".to_owned(), input.clone())].into_iter().collect();

@@ -2,7 +2,9 @@
 
 use sayso_engine::mask::{mask_excerpts, mask_whole};
 use sayso_engine::trust::{Offers, Scope};
-use sayso_engine::{Action, Decider, Highlight, Judged, Mode, Question, Reason, Risk, Span};
+use sayso_engine::{
+    Action, Decider, Highlight, Judged, Mode, Question, Reason, Risk, Span, may_hold_secrets,
+};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -130,19 +132,34 @@ impl Card {
     pub fn masked_by_context(&self) -> Self {
         let mut card = self.clone();
         let writes_secret = card.causes.iter().any(|cause| cause.reason == Reason::WriteSecret.code());
-        let written = match &mut card.action {
-            Action::Shell { command, .. } => {
-                mask_excerpts(command, card.causes.iter_mut().filter_map(|cause| cause.target.as_mut()));
-                return card;
-            }
-            // What goes into a file of secrets is one, whatever it looks like.
-            Action::Write { content, .. } if writes_secret => vec![content],
-            Action::Edit { old, new, .. } if writes_secret => vec![old, new],
-            _ => return card,
-        };
+        if let Action::Shell { command, .. } = &mut card.action {
+            mask_excerpts(command, card.causes.iter_mut().filter_map(|cause| cause.target.as_mut()));
+            return card;
+        }
+        let written = secrets_written(&mut card.action, writes_secret);
+        if written.is_empty() {
+            return card;
+        }
         written.into_iter().for_each(|text| *text = "*".repeat(text.len()));
         card.arguments.values_mut().for_each(mask_whole);
         card
+    }
+}
+
+/// What goes into a file of secrets is one, whatever it looks like.
+fn secrets_written(action: &mut Action, writes_secret: bool) -> Vec<&mut String> {
+    match action {
+        Action::Write { content, .. } if writes_secret => vec![content],
+        Action::Edit { old, new, .. } if writes_secret => vec![old, new],
+        // A rule may have cleared the secret file, so that another one made the patch ask.
+        Action::Patch { files, .. } => (files.iter_mut())
+            .filter(|file| writes_secret || file.paths().any(|path| may_hold_secrets(path.as_ref())))
+            .map(|file| &mut file.body)
+            .collect(),
+        Action::Several { actions, .. } => {
+            actions.iter_mut().flat_map(|action| secrets_written(action, writes_secret)).collect()
+        }
+        _ => Vec::new(),
     }
 }
 

@@ -70,7 +70,12 @@ fn subject(card: &Card) -> String {
             choices.first().map(|first| start(&first.question)).unwrap_or_default()
         }
         (Some(Question::Plan { plan }), _) => format!("Plan: {}", start(plan)),
-        (_, Action::Shell { command: text, .. } | Action::Fetch { url: text }) => start(text),
+        (
+            _,
+            Action::Shell { command: text, .. }
+            | Action::Fetch { url: text }
+            | Action::Patch { subject: text, .. },
+        ) => start(text),
         (_, Action::Read { path } | Action::Write { path, .. } | Action::Edit { path, .. }) => {
             format!("{} {}", card.tool, start(path.rsplit('/').next().unwrap_or(path)))
         }

@@ -18,7 +18,7 @@ export function Content({ label, text, kind }: Props) {
 
 export type FileDiff = Extract<Forecast, { type: "diff" }>;
 
-function linesOf({ hunks }: FileDiff): Line[] {
+export function linesOf({ hunks }: FileDiff): Line[] {
   const lines: Line[] = [];
   for (const hunk of hunks) {
     let { old_start: before, new_start: after } = hunk;
@@ -37,15 +37,19 @@ function linesOf({ hunks }: FileDiff): Line[] {
   return lines;
 }
 
+export function Counts({ added, removed }: { added: number; removed: number }) {
+  return (
+    <>
+      <b data-change="added">+{numeral(added)}</b> <b data-change="removed">−{numeral(removed)}</b>
+    </>
+  );
+}
+
 /** A change against the file on disk. `subject` is on the card already. */
 export function Diff({ diff, subject }: { diff: FileDiff; subject: string }) {
   const lines = useMemo(() => linesOf(diff), [diff]);
   const kind = diff.is_new ? say("diff-new-file") : say("diff-changes");
-  const counts = (
-    <>
-      <b data-change="added">+{numeral(diff.added)}</b> <b data-change="removed">−{numeral(diff.removed)}</b>
-    </>
-  );
+  const counts = <Counts added={diff.added} removed={diff.removed} />;
   return (
     <Lines label={diff.path === subject ? kind : `${kind}: ${diff.path}`} detail={counts} lines={lines} />
   );

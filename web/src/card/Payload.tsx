@@ -8,6 +8,7 @@ import { say } from "../words";
 import { subjectOf } from "./actions";
 import { Command } from "./Command";
 import { Content, Diff } from "./Content";
+import { Patch } from "./Patch";
 
 /** An argument longer than this gets a box of its own. */
 const SHORT = { characters: 240, lines: 6 };
@@ -81,6 +82,14 @@ export function Payload({ card, preview }: { card: Card; preview: Preview | null
   const diffs = preview?.items.filter((item) => item.type === "diff") ?? [];
   const replaced = ["write", "edit"].includes(action.type) && diffs.some(({ hunks }) => hunks.length > 0);
   const facts = factsOf(action);
+  if (action.type === "patch") {
+    return (
+      <div class="payload">
+        <Patch files={action.files} diffs={diffs} />
+        <Arguments named={card.arguments} />
+      </div>
+    );
+  }
   return (
     <div class="payload">
       {action.type === "shell" ? (

@@ -9,6 +9,8 @@ const ICONS: Record<Action["type"], IconName> = {
   search: "search",
   write: "pencil",
   edit: "pencil",
+  patch: "pencil",
+  several: "list",
   fetch: "globe",
   "web-search": "search",
   mcp: "plug",
@@ -33,6 +35,7 @@ export function kindOf({ action, question, risk }: Card): { icon: IconName; titl
 export function subjectOf({ action, tool, question }: Card): string {
   if (question?.type === "choices") return question.choices.map((choice) => choice.question).join(" ");
   if (question) return question.plan.trimStart().split("\n", 1).join().replace(/^#+ /, "");
+  if ("subject" in action) return action.subject || tool;
   if ("command" in action) return action.command;
   if ("path" in action) return action.path;
   if ("url" in action) return action.url;

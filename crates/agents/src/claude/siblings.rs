@@ -1,8 +1,6 @@
 //! Finds the other calls of a reply in the transcript, since Claude's hooks show them one at a time.
 
-use std::path::{Component, Path, PathBuf};
-
-use sayso_engine::Call;
+use sayso_engine::{Call, folded};
 use serde_json::Value;
 
 use super::tools;
@@ -33,7 +31,7 @@ fn call(first: &Call, block: &Value) -> Option<Call> {
     let (tool, mut input) = (block["name"].as_str()?, block["input"].as_object()?.clone());
     if matches!(tool, "Read" | "Write" | "Edit") {
         let path = input.get_mut("file_path")?;
-        *path = folded(&first.cwd.join(path.as_str()?)).to_str()?.into();
+        *path = folded(&first.cwd, path.as_str()?).to_str()?.into();
     }
     if tool == "Edit" {
         input.entry("replace_all").or_insert(false.into());
@@ -41,14 +39,4 @@ fn call(first: &Call, block: &Value) -> Option<Call> {
     let input = Value::Object(input);
     let action = tools::action(tool, &input, None).ok()?;
     Some(Call { agent: first.agent.clone(), tool: tool.into(), cwd: first.cwd.clone(), action, input })
-}
-
-fn folded(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut folded, component| {
-        match component {
-            Component::ParentDir => drop(folded.pop()),
-            component => folded.push(component),
-        }
-        folded
-    })
 }

@@ -54,6 +54,7 @@ pub fn action(tool: &str, input: &Value, mcp_server: Option<String>) -> Result<A
                 optional("output_mode")?.as_deref(),
                 None | Some("files_with_matches" | "count")
             ),
+            reads_ignored: false,
         },
         "Write" => Action::Write { path: required("file_path")?, content: or_empty("content")? },
         "Edit" | "MultiEdit" => Action::Edit {

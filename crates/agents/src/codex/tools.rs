@@ -41,6 +41,7 @@ pub fn action(tool: &str, input: &Value) -> Result<Action, UnreadablePayload> {
     let bare = NAMESPACES.iter().find_map(|namespace| tool.strip_prefix(namespace)).unwrap_or(tool);
     Ok(match tool {
         "Bash" => Action::Shell { command: arguments.required("command")?, unsandboxed: false },
+        "apply_patch" => Action::patch(&arguments.required("command")?),
         "view_image" => Action::Read { path: arguments.required("path")? },
         _ if BOOKKEEPING.contains(&bare.trim_start_matches("__")) => Action::Bookkeeping,
         _ => mcp(tool, None).unwrap_or(Action::Other),

@@ -2,6 +2,7 @@
 
 mod install;
 mod pass;
+mod paths;
 mod payload;
 mod reply;
 mod rules;

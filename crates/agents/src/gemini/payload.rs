@@ -6,7 +6,7 @@ use sayso_engine::{Action, Call};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{NAME, OTHER_HOME, pass, tools};
+use super::{NAME, OTHER_HOME, pass, paths, tools};
 use crate::{Event, Finish, Happening, Hook, Proposal, Turn, UnreadablePayload};
 
 type Payload = crate::payload::Payload<EventName>;
@@ -100,6 +100,10 @@ fn proposal(
     pass: Option<&str>,
 ) -> Result<Happening, UnreadablePayload> {
     let (tool, input) = take_tool(payload, pass)?;
+    let edited = input["file_path"].as_str().filter(|_| tool == "replace" && input["old_string"] != "");
+    if edited.is_some_and(|path| paths::may_be_found_elsewhere(path, root)) {
+        return Err(UnreadablePayload::UnclearFile);
+    }
     let (action, cwd) = match before.mcp_context {
         Some(McpContext { server_name: server, tool_name: tool }) => {
             (Action::Mcp { server, tool }, root.into())

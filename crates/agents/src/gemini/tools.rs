@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use sayso_engine::Action;
+use sayso_engine::{Action, folded};
 use serde_json::Value;
 
+use super::paths::readings;
 use crate::UnreadablePayload;
-use crate::payload::{Arguments, folded};
+use crate::event::MAX_TARGETS;
+use crate::payload::Arguments;
 
 /// Tools that touch nothing but the agent's own state. A subagent's calls are gated one by one.
 const BOOKKEEPING: [&str; 16] = [
@@ -31,25 +33,92 @@ const BOOKKEEPING: [&str; 16] = [
 /// Also returns the folder that the call works in. `root` is the one that Gemini was started in.
 pub fn action(tool: &str, input: &Value, root: &Path) -> Result<(Action, PathBuf), UnreadablePayload> {
     let arguments = Arguments(input);
+    let each_reading = |path: String, action: &dyn Fn(String) -> Action| {
+        Action::all(readings(&path, root).into_iter().map(action).collect())
+    };
+    let file = || arguments.required("file_path");
     let action = match tool {
         "run_shell_command" => {
             let action = Action::Shell { command: arguments.required("command")?, unsandboxed: false };
             return Ok((action, folded(root, &arguments.folder("dir_path")?)));
         }
-        "read_file" => Action::Read { path: arguments.required("file_path")? },
+        "read_file" => each_reading(file()?, &|path| Action::Read { path }),
+        "read_many_files" => many_files(input, root)?,
         "list_directory" | "glob" => Action::List { path: arguments.folder("dir_path")? },
-        "write_file" => {
-            Action::Write { path: arguments.required("file_path")?, content: arguments.or_empty("content")? }
+        "grep_search" | "search_file_content" => {
+            let (pattern, glob) = (arguments.or_empty("pattern")?, arguments.optional("include_pattern")?);
+            each_reading(arguments.folder("dir_path")?, &|path| Action::Search {
+                pattern: if input["fixed_strings"] == true {
+                    regex::escape(&pattern)
+                } else {
+                    pattern.clone()
+                },
+                path,
+                glob: glob.clone(),
+                prints_lines: input["names_only"] != true,
+                reads_ignored: input["no_ignore"] == true,
+            })
         }
-        "replace" => Action::Edit {
-            path: arguments.required("file_path")?,
-            old: arguments.or_empty("old_string")?,
-            new: arguments.or_empty("new_string")?,
-        },
+        "write_file" => {
+            let content = arguments.or_empty("content")?;
+            each_reading(file()?, &|path| Action::Write { path, content: content.clone() })
+        }
+        "replace" => {
+            let (old, new) = (arguments.or_empty("old_string")?, arguments.or_empty("new_string")?);
+            each_reading(file()?, &|path| Action::Edit { path, old: old.clone(), new: new.clone() })
+        }
+        "web_fetch" => {
+            let (url, prompt) = (arguments.optional("url")?, arguments.or_empty("prompt")?);
+            let urls = url.as_deref().into_iter().chain(addresses(&prompt));
+            limited(urls.map(|url| Action::Fetch { url: url.into() }))?
+        }
         "google_web_search" => Action::WebSearch { query: arguments.or_empty("query")? },
         "ask_user" | "exit_plan_mode" => Action::Question,
         _ if BOOKKEEPING.contains(&tool) => Action::Bookkeeping,
         _ => Action::Other,
     };
     Ok((action, root.into()))
+}
+
+fn limited(actions: impl Iterator<Item = Action>) -> Result<Action, UnreadablePayload> {
+    let actions = Vec::from_iter(actions.take(MAX_TARGETS + 1));
+    if actions.len() > MAX_TARGETS { Err(UnreadablePayload::TooMany) } else { Ok(Action::all(actions)) }
+}
+
+/// Each word that holds an address, and each further address in such a word.
+fn addresses(prompt: &str) -> impl Iterator<Item = &str> {
+    // JavaScript's white space, by which Gemini splits.
+    let words =
+        prompt.split(|letter: char| letter == '\u{feff}' || letter.is_whitespace() && letter != '\u{85}');
+    words.flat_map(|word| {
+        let scheme = |(at, _)| word[..at].trim_end_matches(|letter: char| letter.is_ascii_alphabetic()).len();
+        let starts = Vec::from_iter(word.match_indices("://").map(scheme).take(MAX_TARGETS + 1));
+        (0..starts.len()).map(move |index| {
+            let end = starts.get(index + 1).filter(|_| index > 0);
+            &word[starts[index]..end.copied().unwrap_or(word.len())]
+        })
+    })
+}
+
+/// Reads as a search that prints every line.
+fn many_files(input: &Value, root: &Path) -> Result<Action, UnreadablePayload> {
+    let patterns = input["include"].as_array().ok_or(UnreadablePayload::Missing("include"))?;
+    let patterns: Option<Vec<&str>> = patterns.iter().map(Value::as_str).collect();
+    let filters = input["file_filtering_options"].as_object();
+    let reads_ignored = filters.is_some_and(|filters| filters.values().any(|respects| *respects == false));
+    let patterns = patterns.ok_or(UnreadablePayload::NotText("include"))?;
+    limited(patterns.into_iter().flat_map(|pattern| readings(pattern, root)).map(|pattern| {
+        let (path, glob) = match pattern.find(['*', '?', '[', '{', '(']) {
+            Some(at) => {
+                let (folder, glob) = pattern.split_at(pattern[..at].rfind('/').map_or(0, |slash| slash + 1));
+                // Other kinds of pattern are taken to match everything.
+                (
+                    if folder.is_empty() { "." } else { folder },
+                    (!glob.contains(['(', ' '])).then(|| glob.to_owned()),
+                )
+            }
+            None => (pattern.as_str(), None),
+        };
+        Action::Search { pattern: String::new(), path: path.into(), glob, prints_lines: true, reads_ignored }
+    }))
 }

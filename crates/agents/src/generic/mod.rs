@@ -113,6 +113,7 @@ fn action(tool: &str, input: &Value) -> Result<Action, UnreadablePayload> {
         "read" => Action::Read { path: text("path")? },
         "write" => Action::Write { path: text("path")?, content: text("content")? },
         "edit" => Action::Edit { path: text("path")?, old: text("old")?, new: text("new")? },
+        "patch" => Action::patch(&text("patch")?),
         "fetch" => Action::Fetch { url: text("url")? },
         _ => mcp(tool, None).unwrap_or(Action::Other),
     })

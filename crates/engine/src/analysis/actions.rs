@@ -19,22 +19,34 @@ fn split_globs(globs: &str) -> impl Iterator<Item = &str> {
 
 impl Walk<'_> {
     pub(super) fn action(&mut self, call: &Call) {
-        match &call.action {
+        self.one_action(call, &call.action);
+    }
+
+    fn one_action(&mut self, call: &Call, action: &Action) {
+        match action {
             Action::Shell { command, unsandboxed } => self.shell_call(command, *unsandboxed),
             Action::Read { path } => self.read(&Word::literal(path)),
             Action::List { path } => self.list(&Word::literal(path)),
-            Action::Search { pattern, path, glob, prints_lines } => {
+            Action::Search { pattern, path, glob, prints_lines, reads_ignored } => {
                 let search = Search {
                     patterns: Some(vec![pattern.clone()]),
                     globs: glob.iter().flat_map(|globs| split_globs(globs)).map(str::to_owned).collect(),
                     prints_lines: *prints_lines,
                     recursive: true,
-                    honours_ignores: true,
+                    honours_ignores: !reads_ignored,
                     ..Search::default()
                 };
                 self.search(&search, &Word::literal(path));
             }
             Action::Write { path, .. } | Action::Edit { path, .. } => self.write(&Word::literal(path)),
+            Action::Patch { files, readable, .. } => self.patch_files(files, *readable),
+            Action::Several { actions, .. } => {
+                for action in actions {
+                    if self.spend(super::COMMAND_COST) {
+                        self.one_action(call, action);
+                    }
+                }
+            }
             Action::Fetch { url } => self.fetch(&Word::literal(url)),
             Action::WebSearch { .. } => self.note(Reason::WebSearch),
             Action::Bookkeeping | Action::Question => self.note(Reason::Bookkeeping),
@@ -53,13 +65,14 @@ impl Walk<'_> {
             self.run_call(command);
         }
         let reasons = || self.found.effects.iter().map(|effect| effect.reason);
-        let only_reads = reasons().all(|reason| reason.risk() == Risk::Read);
+        // These run none of the project's code, so a sandbox adds nothing to what is known of them.
+        let is_known = reasons().all(|reason| reason.risk() == Risk::Read || reason == Reason::GitLocal);
         if self.budget == 0
             || reasons().any(|reason| matches!(reason, Reason::TooComplex | Reason::Unreadable))
         {
             self.look_for_sayso(command);
         }
-        if unsandboxed && !only_reads {
+        if unsandboxed && !is_known {
             self.note(Reason::LeaveSandbox);
         }
     }

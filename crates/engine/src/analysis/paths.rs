@@ -1,9 +1,10 @@
 //! From a word to the paths that it names, and where those lie.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::word::{CLASS, DEEP, NAME, STAR, Word, could_match, is_glob, is_mark, shown};
 use super::{PATH_COST, Walk};
+pub(super) use crate::call::tidy;
 use crate::wildcard::listed;
 
 const MAX_PATH_BYTES: usize = 4096;
@@ -23,19 +24,6 @@ pub enum Place {
     Project,
     Temp,
     Outside,
-}
-
-/// Takes out `.` and `..` without looking at the disk.
-pub fn tidy(path: &Path) -> PathBuf {
-    let mut tidied = PathBuf::new();
-    for step in path.components() {
-        if step == Component::ParentDir {
-            tidied.pop();
-        } else {
-            tidied.push(step);
-        }
-    }
-    tidied
 }
 
 pub fn has_marks(path: &Path) -> bool {

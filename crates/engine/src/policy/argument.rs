@@ -10,6 +10,8 @@ use super::context::Context;
 use super::pattern::Glob;
 use super::scene::Subject;
 use super::truth::{Reading, Truth};
+use super::vocabulary::tool_type;
+use crate::Action;
 
 #[derive(Debug)]
 pub struct Argument {
@@ -34,6 +36,9 @@ pub enum Check {
 impl Argument {
     pub fn test(&self, subject: Subject) -> Truth {
         let scene = subject.scene;
+        if let Some(truth) = self.test_target(subject) {
+            return truth;
+        }
         if !scene.is_shell() {
             return self.walk(&scene.call.input, &self.path);
         }
@@ -43,6 +48,23 @@ impl Argument {
         let truth = scene.once(self, None, || self.walk(&scene.call.input, &self.path));
         // The agent's description of a command is no ground for running it.
         if self.context.reading == Reading::Narrow { truth.min(Truth::Unknown) } else { truth }
+    }
+
+    /// A call on many files or addresses is judged target by target, under the names that one alone would have.
+    fn test_target(&self, Subject { scene, effect }: Subject) -> Option<Truth> {
+        let names: &[&str] = match &scene.call.action {
+            Action::Fetch { .. } if scene.call.input.get("url").is_none() => &["url"],
+            action @ Action::Several { .. } if tool_type(action) == "fetch" => &["url"],
+            Action::Patch { .. } | Action::Several { .. } => &["file_path", "path"],
+            _ => return None,
+        };
+        if matches!(&self.path[..], [name] if names.iter().any(|known| name.eq_ignore_ascii_case(known))) {
+            let target = effect.target.as_deref();
+            return Some(target.map_or(Truth::Unknown, |target| self.walk(&target.into(), &[])));
+        }
+        // What is said of one target is no ground for allowing another.
+        let truth = scene.once(self, None, || self.walk(&scene.call.input, &self.path));
+        Some(if self.context.reading == Reading::Narrow { truth.min(Truth::Unknown) } else { truth })
     }
 
     /// A shell call is judged part by part, so a match in one part does not clear the others.

@@ -28,7 +28,8 @@ pub fn tool_type(action: &Action) -> &'static str {
     match action {
         Action::Shell { .. } => "shell",
         Action::Read { .. } | Action::List { .. } | Action::Search { .. } => "read",
-        Action::Write { .. } | Action::Edit { .. } => "write",
+        Action::Write { .. } | Action::Edit { .. } | Action::Patch { .. } => "write",
+        Action::Several { actions, .. } => actions.first().map_or("other", tool_type),
         Action::Fetch { .. } => "fetch",
         Action::WebSearch { .. } => "web-search",
         Action::Mcp { .. } => "mcp",

@@ -21,10 +21,10 @@ const BOM: &str = "\u{feff}";
 /// After this the diff is still whole and true, but may not be the shortest.
 const SEARCH_PATIENCE: Duration = Duration::from_millis(300);
 
-struct Target {
-    path: String,
+pub struct Target {
+    pub path: String,
     /// None if there is no such file yet.
-    text: Option<String>,
+    pub text: Option<String>,
 }
 
 pub fn write(scene: &Scene, path: &str, content: &str) -> Option<Finding> {
@@ -49,11 +49,13 @@ pub fn edit(scene: &Scene, path: &str, old: &str, new: &str) -> Option<Finding> 
         false => text.to_owned(),
     });
     let places = before.matches(&old).count();
-    let is_clear = places == 1 || places > 1 && scene.call.input["replace_all"] == true;
+    let is_clear = places == 1
+        || places > 1 && ["replace_all", "allow_multiple"].iter().any(|flag| scene.call.input[flag] == true);
     (is_clear && places.saturating_mul(new.len()) <= MAX_FILE_BYTES).then_some(())?;
     // Claude's tool deletes the line end with the text, even where that joins two lines.
     let ended = format!("{old}{}", if is_crlf(before) { "\r\n" } else { "\n" });
-    let takes_ending = new.is_empty() && !old.ends_with('\n') && before.contains(&ended);
+    let takes_ending =
+        scene.call.tool == "Edit" && new.is_empty() && !old.ends_with('\n') && before.contains(&ended);
     let after = before.replace(if takes_ending { &ended } else { &old }, &new);
     // Changes elsewhere in the file leave this edit the same.
     let telling = old.lines().max_by_key(|line| line.len())?;
@@ -63,7 +65,7 @@ pub fn edit(scene: &Scene, path: &str, old: &str, new: &str) -> Option<Finding> 
 
 impl Target {
     /// None for what is not text, and for what the agent could not read unasked.
-    fn read(scene: &Scene, path: &str) -> Option<Self> {
+    pub fn read(scene: &Scene, path: &str) -> Option<Self> {
         let Call { agent, tool, cwd, .. } = scene.call;
         let action = Action::Read { path: path.into() };
         let reading =
@@ -80,7 +82,7 @@ impl Target {
         Some(Self { path, text })
     }
 
-    fn becomes(&self, after: &str, stake: u64) -> Option<Finding> {
+    pub fn becomes(&self, after: &str, stake: u64) -> Option<Finding> {
         let before = self.text.as_deref().unwrap_or_default();
         let [old, new] =
             [before, after].map(|text| Vec::from_iter(text.split_inclusive('\n').take(MAX_LINES + 1)));
@@ -120,7 +122,7 @@ fn hunk(group: &[DiffOp], old: &[&str], new: &[&str], ending: &str) -> Option<Hu
     Some(hunk)
 }
 
-fn is_crlf(text: &str) -> bool {
+pub fn is_crlf(text: &str) -> bool {
     text.contains('\n') && text.matches('\n').count() == text.matches("\r\n").count()
 }
 

@@ -4,6 +4,7 @@ mod deletes;
 mod diff;
 mod discards;
 mod glance;
+mod patch;
 mod pushes;
 mod repository;
 mod tracked;
@@ -55,6 +56,7 @@ pub fn preview(rulebook: &Rulebook, call: &Call, around: &Surroundings) -> Previ
         Action::Edit { path, old, new } => {
             (vec![diff::edit(&scene, path, old, new).unwrap_or_default()], true)
         }
+        Action::Patch { files, readable, .. } => (patch::patch(&scene, files), *readable),
         Action::Shell { command, .. } => {
             let (analysis, mut steps) = analyse_steps(scene.catalogue, call, around, &Glance::new(&scene));
             let bodies = steps.iter().filter_map(|step| match &step.work {

@@ -84,6 +84,7 @@ impl Bench {
             "Write" | "Edit" => Action::Write { path: text("file_path"), content: text("content") },
             "WebFetch" => Action::Fetch { url: text("url") },
             "Grep" => Action::Search {
+                reads_ignored: false,
                 pattern: text("pattern"),
                 path: text("path"),
                 glob: input["glob"].as_str().map(str::to_owned),

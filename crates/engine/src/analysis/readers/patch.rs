@@ -1,13 +1,36 @@
 //! The files that a patch changes: a unified diff, or Codex's `apply_patch`.
 
-use crate::Reason;
-use crate::analysis::Walk;
 use crate::analysis::invocation::Invocation;
 use crate::analysis::word::Word;
+use crate::analysis::{PATH_COST, Walk};
+use crate::{Change, PatchedFile, Reason, folded};
 
 const CHANGED: [&str; 5] = ["*** Add File: ", "*** Update File: ", "*** Move to: ", "rename to ", "copy to "];
 
 impl Walk<'_> {
+    pub(in crate::analysis) fn patch_files(&mut self, files: &[PatchedFile], readable: bool) {
+        if !readable {
+            self.note(Reason::Unreadable);
+        }
+        // Nothing is lost by a move, but either name may be guarded.
+        for (change, path) in files.iter().flat_map(|file| file.paths().map(|path| (file.change, path))) {
+            if !self.spend(PATH_COST) {
+                return;
+            }
+            let path = self.patched(Word::literal(path));
+            if change == Change::Delete { self.delete(&path) } else { self.write(&path) }
+        }
+    }
+
+    /// The file that Codex takes a patch's path for.
+    fn patched(&self, path: Word) -> Word {
+        let text = path.text.replace(['\t', '\r'], "");
+        match self.cwd.as_deref().filter(|_| !path.is_open() && text.split('/').any(|step| step == "..")) {
+            Some(cwd) => path.with(folded(cwd, &text).to_string_lossy().as_ref()),
+            None => path.with(&text),
+        }
+    }
+
     pub(super) fn patch(&mut self, call: &Invocation) {
         if call.has("--dry-run --check --stat --numstat") {
             return;
@@ -41,9 +64,9 @@ impl Walk<'_> {
             let mut previous = "";
             for line in patch.text.lines().map(|line| if is_codex { line.trim() } else { line }) {
                 if let Some(path) = line.strip_prefix("*** Delete File: ") {
-                    self.delete(&Word::new(path));
+                    self.delete(&self.patched(Word::new(path)));
                 } else if let Some(path) = CHANGED.iter().find_map(|start| line.strip_prefix(start)) {
-                    self.write(&Word::new(path));
+                    self.write(&if is_codex { self.patched(Word::new(path)) } else { Word::new(path) });
                 } else if let Some(both) = previous.strip_prefix("--- ").zip(line.strip_prefix("+++ ")) {
                     for side in
                         <[&str; 2]>::from(both).into_iter().filter(|side| !side.starts_with("/dev/null"))
