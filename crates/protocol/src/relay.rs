@@ -32,7 +32,8 @@ pub enum FromRelay {
         number: u64,
         call: Box<ToolCall>,
     },
-    /// The caller no longer waits. Its request stays open for a repeat.
+    /// The caller no longer waits. Its request stays open for a repeat. If the call was
+    /// told to run meanwhile, the server never got it.
     Leave {
         number: u64,
     },
@@ -130,14 +131,22 @@ pub struct Round {
 pub enum End {
     Ran,
     Failed,
-    /// The caller had gone, so the server never got the call.
-    NotSent,
     /// The server got the call, and the relay saw no result.
     Unknown,
     /// The server wants another round, with the `requestState` of this digest.
     InputRequired {
         state: Option<String>,
     },
+}
+
+impl ToRelay {
+    pub fn number(&self) -> u64 {
+        let (Self::Noted { number }
+        | Self::Held { number, .. }
+        | Self::Run { number }
+        | Self::Refuse { number, .. }) = self;
+        *number
+    }
 }
 
 /// The frame of a [`FromRelay`] or a [`ToRelay`].
