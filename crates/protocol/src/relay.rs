@@ -112,6 +112,8 @@ pub struct ToolCall {
     pub written: Option<String>,
     /// Set if the call says that it continues an earlier one.
     pub round: Option<Round>,
+    /// The id under which the client's hook knows the call, if the client gives it.
+    pub agent_id: Option<String>,
     /// How long the caller can wait for a person. `None` is until the deadline.
     pub budget: Option<Millis>,
     /// Whether the client can put a question to its user.

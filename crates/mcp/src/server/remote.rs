@@ -31,6 +31,7 @@ pub struct Remote {
 
 impl Remote {
     pub fn new(relay: Arc<Relay>, url: Url, credentials: HeaderMap) -> io::Result<Self> {
+        #[expect(deprecated, reason = "ring is the one crypto library here, and builds with a C compiler alone")]
         rustls::crypto::ring::default_provider().install_default().ok();
         let origin = url.origin();
         let redirects = Policy::custom(move |attempt| {

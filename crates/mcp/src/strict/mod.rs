@@ -122,6 +122,7 @@ impl Message {
             written: self.written.clone(),
             round: (!state.is_null() || !responses.is_null())
                 .then(|| Round { state: state_digest(state), responses: responses.clone() }),
+            agent_id: self.params["_meta"]["claudecode/toolUseId"].as_str().map(str::to_owned),
             budget: None,
             has_chat: false,
         }
