@@ -40,6 +40,11 @@ pub struct Config {
     #[serde(default)]
     pub approval_covers_task: bool,
 
+    /// The MCP servers whose requests can also be answered in the client's own chat.
+    #[arg(skip)]
+    #[serde(default)]
+    pub ask_in_chat: Vec<String>,
+
     #[arg(skip)]
     #[serde(default)]
     pub notify: Notify,
@@ -90,6 +95,7 @@ impl Config {
             deadline: self.deadline.or(saved.deadline),
             public_url: self.public_url.or(saved.public_url),
             approval_covers_task: self.approval_covers_task || saved.approval_covers_task,
+            ask_in_chat: saved.ask_in_chat,
             notify: saved.notify,
         })
     }

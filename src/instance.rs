@@ -92,6 +92,7 @@ impl Instance {
             paths: paths.clone(),
             deadline,
             approval_covers_task: config.approval_covers_task,
+            ask_in_chat: config.ask_in_chat,
             clock: sayso_gate::moment,
             desk_port: Some(listen.port()),
             about: serde_json::to_string(&about)?,

@@ -38,6 +38,7 @@ fn each_crate_uses_only_what_it_may() {
         ("agents", "engine"),
         ("protocol", "engine"),
         ("gate", "agents engine protocol"),
+        ("mcp", "protocol"),
         ("desk", "engine protocol"),
     ];
     assert_eq!(fs::read_dir(root().join("crates")).unwrap().count(), allowed.len());
@@ -52,7 +53,7 @@ fn each_crate_uses_only_what_it_may() {
         let used: Vec<&str> = uses.keys().filter_map(|key| key.strip_prefix("sayso-")).collect();
         assert_eq!(used.join(" "), ours, "{name}");
         assert_eq!(uses.contains_key("sqlx"), name == "desk");
-        assert_eq!(uses.contains_key("tokio"), ["gate", "desk"].contains(&name));
+        assert_eq!(uses.contains_key("tokio"), ["gate", "mcp", "desk"].contains(&name));
     }
 }
 

@@ -10,6 +10,7 @@ use sayso_protocol::link::{Answer, Decision, Up, Withdrawal};
 use crate::case::Case;
 use crate::holds::{Ending, Forms};
 use crate::messages::Message;
+use crate::relays::hooked::{self, Way};
 use crate::release::Shown;
 use crate::sessions::{Progress, fingerprint};
 use crate::trust::{Foreseen, Sequel, batches};
@@ -75,6 +76,7 @@ fn approve(gate: &Gate, decision: Decision, forms: &Forms, deadline: Millis) -> 
     if let Some(story) = lock(&gate.sessions).story(&source.session) {
         story.approved += 1;
     }
+    hooked::note(gate, case, Way::Approved);
     gate.during_task(&source.session, source.task, |trusted| trusted.trust.lift(verdict));
     foresee(gate, case, &decision, &forms.siblings);
     let scope = decision.reach.scope.unwrap_or(shown.offers.usual());

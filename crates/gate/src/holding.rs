@@ -61,7 +61,7 @@ pub async fn wait(
 }
 
 /// Returns the deadline.
-fn ask(gate: &Gate, Shown { case, digest, .. }: &Shown, card: Card) -> Millis {
+pub fn ask(gate: &Gate, Shown { case, digest, .. }: &Shown, card: Card) -> Millis {
     let created_at = clock::now();
     let deadline = created_at.saturating_add(clock::millis(gate.settings.deadline));
     let ask = Ask { id: case.id.clone(), digest: digest.clone(), created_at, deadline, card };
@@ -71,7 +71,7 @@ fn ask(gate: &Gate, Shown { case, digest, .. }: &Shown, card: Card) -> Millis {
     deadline
 }
 
-async fn send_preview(gate: &Arc<Gate>, proposed: &Arc<Shown>) {
+pub async fn send_preview(gate: &Arc<Gate>, proposed: &Arc<Shown>) {
     let _turn = gate.previewers.acquire().await;
     let (working_gate, working) = (gate.clone(), proposed.clone());
     if let Ok(preview) = spawn_blocking(move || working.fresh_preview(&working_gate)).await {

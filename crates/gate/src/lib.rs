@@ -17,6 +17,7 @@ mod messages;
 pub mod previews;
 mod prompts;
 mod proposals;
+mod relays;
 mod release;
 pub mod rulebook;
 mod server;
@@ -38,6 +39,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
 use crate::holds::Holds;
 use crate::journal::Journal;
+use crate::relays::Relays;
 use crate::rulebook::Rulebook;
 use crate::sessions::Sessions;
 use crate::trust::Controls;
@@ -48,6 +50,8 @@ pub struct Settings {
     pub deadline: Duration,
     /// An approval that names no scope covers its task, also at the agent's own prompt.
     pub approval_covers_task: bool,
+    /// The MCP servers whose requests can also be answered in the client's own chat.
+    pub ask_in_chat: Vec<String>,
     /// What grants and modes are timed by.
     pub clock: fn() -> Moment,
     /// The port of the desk on this machine, which agents may not call.
@@ -63,6 +67,7 @@ pub struct Gate {
     sessions: Mutex<Sessions>,
     controls: Mutex<Controls>,
     holds: Holds,
+    relays: Relays,
     host: String,
     /// Turns to work out a preview and to read a transcript, so that a burst of requests queues.
     previewers: Semaphore,
@@ -80,6 +85,7 @@ impl Gate {
             sessions: Mutex::default(),
             controls: Mutex::new(Controls::open(settings.paths.controls())),
             holds: Holds::default(),
+            relays: Relays::default(),
             host: rustix::system::uname().nodename().to_string_lossy().into_owned(),
             previewers: Semaphore::new(4),
             readers: Semaphore::new(2),

@@ -25,6 +25,10 @@ pub enum Message {
     NotAsked(String),
     TooMany,
     NoJournal(String),
+    /// An MCP client's budget has run out.
+    StillWaiting,
+    /// A repeat of an MCP call has joined its request.
+    Replaced,
 }
 
 impl Message {
@@ -49,6 +53,8 @@ impl Message {
             Self::Edited(command) => (say("gate-edited", &[]), Some(command)),
             Self::Changed => (say("gate-changed", &[]), None),
             Self::NotAsked(why) => (say("gate-not-asked", &[("why", why)]), None),
+            Self::StillWaiting => (say("relay-still-waiting", &[]), None),
+            Self::Replaced => (say("relay-replaced", &[]), None),
             Self::TooMany => (say("gate-too-many", &[]), None),
             Self::NoJournal(error) => (say("gate-no-journal", &[("error", error)]), None),
         };

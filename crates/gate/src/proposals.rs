@@ -11,6 +11,7 @@ use sayso_protocol::journal::Fact;
 use crate::case::{Case, Source};
 use crate::events::Handled;
 use crate::messages::{self, Message};
+use crate::relays::hooked::{self, Way};
 use crate::release::Approval;
 use crate::sessions::{OpenCall, Progress, fingerprint};
 use crate::trust::{Foreseen, Sequel, batches};
@@ -64,12 +65,20 @@ pub fn handle(
         // A call of a batch was approved as any other is, so its second event asks no more.
         let approved = foreseen.filter(|_| matches!(granted(&case.verdict), Some(Scope::Batch)));
         let approval = approved.map(|foreseen| Approval::of(&case.verdict, foreseen.term.until()));
+        let way = match case.verdict.outcome {
+            Outcome::Allow if approval.is_none() => Way::Allowed,
+            Outcome::Allow => Way::Approved,
+            Outcome::Ask if is_paused => Way::Approved,
+            Outcome::Ask | Outcome::Deny => Way::None,
+        };
+        hooked::note(gate, &case, way);
         remember(approval.map_or(Progress::Unasked, Progress::Approved), None);
         return Ok(Handled::Now(agent.answer(&case.proposal, &response)));
     }
     let offers = gate.offers(&case);
     let races = case.proposal.attended && stage == Stage::Permission;
     let at_terminal = races.then(|| Box::new(Sequel::of(&case, &offers)));
+    hooked::note(gate, &case, if races { Way::Terminal } else { Way::None });
     match gate.holds.enter(case, offers, payload_bytes)? {
         Some(held) => {
             remember(Progress::Held, at_terminal);

@@ -1,4 +1,4 @@
-//! The gate's socket: one connection for each event of an agent.
+//! The gate's socket: one connection for each event of an agent, and one for each MCP relay.
 //!
 //! Plain threads wait in `accept`, so an automatic verdict wakes one thread and may block on the
 //! disk as it likes. Only a call that has to wait for a person moves to the async runtime.
@@ -12,11 +12,12 @@ use std::thread;
 use std::time::Duration;
 
 use sayso_agents::Output;
+use sayso_protocol::relay;
 use sayso_protocol::socket::{self, Envelope, Reply};
 use tokio::runtime::Handle;
 
 use crate::events::{self, Handled};
-use crate::{Gate, card, holding};
+use crate::{Gate, card, holding, relays};
 
 /// How long a hook may take over any part of its envelope or of its answer.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -66,6 +67,9 @@ impl Server {
         hook.set_read_timeout(Some(PATIENCE))?;
         hook.set_write_timeout(Some(PATIENCE))?;
         let (version, body) = socket::read_frame(&hook)?;
+        if version == relay::TAG {
+            return relays::welcome(self.gate.clone(), self.runtime.clone(), hook, &body);
+        }
         let handled = match Envelope::decode(&body) {
             _ if version != socket::VERSION => {
                 Err("the running gate and sayso-hook are of different versions".into())

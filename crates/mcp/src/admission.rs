@@ -71,7 +71,9 @@ impl Callers {
     }
 
     pub fn has_session(&self, session: &str) -> bool {
-        lock(&self.waiting).iter().any(|caller| caller.session.as_deref() == Some(session) && !caller.stay.is_closed())
+        lock(&self.waiting)
+            .iter()
+            .any(|caller| caller.session.as_deref() == Some(session) && !caller.stay.is_closed())
     }
 
     pub fn end_session(&self, session: &str) {
@@ -118,7 +120,11 @@ pub async fn admit(relay: &Arc<Relay>, message: Message, caller: &mut Caller) ->
         outlet.message(withdrawal).await;
     }
     match cleared {
-        Ok(()) => Some(Admitted { was_held: call.deadline.is_some(), message: call.message, watch: Some(call.watch) }),
+        Ok(()) => Some(Admitted {
+            was_held: call.deadline.is_some(),
+            message: call.message,
+            watch: Some(call.watch),
+        }),
         Err(answer) => {
             outlet.message(answer?).await;
             None
@@ -168,7 +174,9 @@ impl Call<'_> {
                 ToRelay::Held { deadline, note, question, .. } => (deadline, note, question),
             };
             (self.deadline, caller.turn) = (Some(deadline), None);
-            if let chat::Earlier::Answered(approves) = std::mem::replace(&mut self.chat, chat::Earlier::Dismissed) {
+            if let chat::Earlier::Answered(approves) =
+                std::mem::replace(&mut self.chat, chat::Earlier::Dismissed)
+            {
                 ticket.answer_from_chat(approves);
             }
             if let Some(text) = &question

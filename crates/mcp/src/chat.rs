@@ -58,7 +58,8 @@ impl Chats {
 
     /// Whether `message` answers a question of ours, and so is none of the server's business.
     pub fn take_response(&self, message: &Message) -> bool {
-        let is_ours = |id: &&Id| message.method.is_none() && id.text().is_some_and(|id| id.starts_with(PREFIX));
+        let is_ours =
+            |id: &&Id| message.method.is_none() && id.text().is_some_and(|id| id.starts_with(PREFIX));
         let Some(id) = message.id.as_ref().filter(is_ours) else { return false };
         let result = str::from_utf8(&message.bytes).ok().and_then(|text| Fields::of(text)?.get("result"));
         for (_, sender) in lock(&self.legacy).extract_if(.., |(open, _)| open == id) {
@@ -95,7 +96,8 @@ impl Chats {
             call.params[added] = Value::Null;
         }
         let round = lock(&self.modern).extract_if(.., |round| round.state.text() == Some(&state)).next();
-        let fits = |round: Round| round.call == ids::digest(&call.call()).ok() && clock::now() < round.deadline;
+        let fits =
+            |round: Round| round.call == ids::digest(&call.call()).ok() && clock::now() < round.deadline;
         let earlier = match answer {
             _ if !round.is_some_and(fits) => Earlier::NotAsked,
             Some(approves) => Earlier::Answered(approves),

@@ -36,7 +36,8 @@ impl Client {
             Some("gemini-cli-mcp-client") => Some(Duration::from_secs(540)),
             _ => Self::default().budget,
         };
-        let has_forms = |modes: &serde_json::Map<String, Value>| modes.contains_key("form") || !modes.contains_key("url");
+        let has_forms =
+            |modes: &serde_json::Map<String, Value>| modes.contains_key("form") || !modes.contains_key("url");
         Some(Self { budget, has_chat: capabilities["elicitation"].as_object().is_some_and(has_forms) })
     }
 }

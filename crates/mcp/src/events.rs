@@ -52,7 +52,9 @@ impl Events {
                 let continues = std::mem::replace(&mut self.has_data, true);
                 return Ok(continues.then(|| Item::Data(Bytes::from_static(b"\n"))));
             }
-            _ if self.line.len() == MAX_ASIDE => return Err(io::Error::other("an event has an endless line")),
+            _ if self.line.len() == MAX_ASIDE => {
+                return Err(io::Error::other("an event has an endless line"));
+            }
             byte => self.line.push(byte),
         }
         Ok(None)

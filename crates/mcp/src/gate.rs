@@ -170,7 +170,8 @@ impl Drop for Ticket {
     fn drop(&mut self) {
         let number = self.number;
         lock(&self.connection.listeners).remove(&number);
-        let last = self.end.take().map_or(FromRelay::Leave { number }, |end| FromRelay::Finished { number, end });
+        let last =
+            self.end.take().map_or(FromRelay::Leave { number }, |end| FromRelay::Finished { number, end });
         self.connection.send(&last).ok();
     }
 }

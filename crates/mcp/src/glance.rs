@@ -80,7 +80,8 @@ impl Skeleton {
     pub fn feed(&mut self, mut bytes: &[u8]) {
         while let Some((&byte, rest)) = bytes.split_first() {
             if self.in_string && !self.is_escaped && !matches!(byte, b'"' | b'\\') {
-                let (plain, rest) = bytes.split_at(memchr::memchr2(b'"', b'\\', bytes).unwrap_or(bytes.len()));
+                let (plain, rest) =
+                    bytes.split_at(memchr::memchr2(b'"', b'\\', bytes).unwrap_or(bytes.len()));
                 self.keep(plain);
                 bytes = rest;
             } else {
@@ -107,7 +108,11 @@ impl Skeleton {
             }
             b'{' | b'[' => {
                 self.keep(&[byte]);
-                self.closers.extend((self.depth <= Self::LEVELS).then_some(if byte == b'{' { b'}' } else { b']' }));
+                self.closers.extend((self.depth <= Self::LEVELS).then_some(if byte == b'{' {
+                    b'}'
+                } else {
+                    b']'
+                }));
                 self.depth += 1;
                 return;
             }
@@ -133,7 +138,8 @@ impl Skeleton {
     /// Of the message so far.
     pub fn glance(&self) -> Option<Glance> {
         let quote = (self.in_string && self.depth <= Self::LEVELS).then_some(&b'"');
-        let closed: Vec<u8> = self.kept.iter().chain(quote).chain(self.closers.iter().rev()).copied().collect();
+        let closed: Vec<u8> =
+            self.kept.iter().chain(quote).chain(self.closers.iter().rev()).copied().collect();
         Glance::at(&closed)
     }
 }

@@ -85,7 +85,8 @@ pub fn run(Settings { name, upstream, listen, hold, socket, folder }: Settings) 
         folder: folder.to_string_lossy().into_owned(),
     };
     let gate = Gate::new(socket, hello);
-    let relay = Arc::new(Relay { name, hold, folder, gate, callers: Callers::new(), chats: Chats::default() });
+    let relay =
+        Arc::new(Relay { name, hold, folder, gate, callers: Callers::new(), chats: Chats::default() });
     // One thread: a message then wakes no other on its way through.
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let ended = runtime.block_on(async {

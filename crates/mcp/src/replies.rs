@@ -62,5 +62,8 @@ fn text(value: &impl Serialize) -> String {
 }
 
 pub fn too_large(id: Option<&Id>) -> Bytes {
-    no_answer(id, &format!("The server's answer was dropped: it is over {} MiB.", crate::source::MAX_KEPT >> 20))
+    no_answer(
+        id,
+        &format!("The server's answer was dropped: it is over {} MiB.", crate::source::MAX_KEPT >> 20),
+    )
 }

@@ -49,7 +49,10 @@ impl Source {
 
     pub fn response(response: reqwest::Response, asides: Option<Outlet>) -> Self {
         let is_stream = is_event_stream(response.headers());
-        Self::new(if is_stream { Input::Events(response, Events::default()) } else { Input::Body(response) }, asides)
+        Self::new(
+            if is_stream { Input::Events(response, Events::default()) } else { Input::Body(response) },
+            asides,
+        )
     }
 
     fn new(input: Input, asides: Option<Outlet>) -> Self {
@@ -92,7 +95,9 @@ impl Source {
         let ended = loop {
             bytes.chunks(READ).for_each(|chunk| skeleton.feed(chunk));
             if let Some(outlet) = outlet.filter(|_| !bytes.is_empty()) {
-                outlet.piece(Piece::Part { bytes: std::mem::take(&mut bytes), is_first, is_last: false }).await;
+                outlet
+                    .piece(Piece::Part { bytes: std::mem::take(&mut bytes), is_first, is_last: false })
+                    .await;
             }
             is_first = false;
             bytes = match self.next().await {

@@ -42,7 +42,9 @@ pub async fn serve(relay: Arc<Relay>, upstream: Upstream, stop: impl Future<Outp
     let input = Source::lines(input()?);
     let writing = tokio::spawn(write(pieces));
     let server = match upstream {
-        Upstream::Command(command) => Server::Child(Child::start(&relay, &command, Audience::Stdio(outlet.clone()))?),
+        Upstream::Command(command) => {
+            Server::Child(Child::start(&relay, &command, Audience::Stdio(outlet.clone()))?)
+        }
         Upstream::Remote { url, headers } => {
             Server::Bridge(Bridge::new(Remote::new(relay.clone(), url, headers)?, outlet.clone()))
         }

@@ -20,7 +20,8 @@ pub struct Tools(Mutex<HashMap<String, String>>);
 
 impl Tools {
     pub fn remember(&self, page: &[ToolDefinition]) -> Result<(), String> {
-        let texts = page.iter().filter_map(|tool| Some((tool.name.clone(), serde_json::to_string(tool).ok()?)));
+        let texts =
+            page.iter().filter_map(|tool| Some((tool.name.clone(), serde_json::to_string(tool).ok()?)));
         let page: HashMap<String, String> = texts.collect();
         let mut known = lock(&self.0);
         let kept = known.iter().filter(|(name, _)| !page.contains_key(*name)).chain(&page);

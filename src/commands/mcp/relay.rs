@@ -68,10 +68,13 @@ pub struct Relay {
 
 impl Relay {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false);
+        let log =
+            tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false);
         log.with_max_level(tracing::Level::WARN).init();
         let paths = match &self.data {
-            Some(data) => Paths { data: std::path::absolute(data)?, home: PathBuf::new(), config: PathBuf::new() },
+            Some(data) => {
+                Paths { data: std::path::absolute(data)?, home: PathBuf::new(), config: PathBuf::new() }
+            }
             None => Paths::from_env()?,
         };
         let settings = Settings {
@@ -91,7 +94,10 @@ impl Relay {
             return Ok(Upstream::Command(self.command.clone()));
         };
         let url = Url::parse(&url).context("the server's address is not a URL")?;
-        ensure!(matches!(url.scheme(), "http" | "https"), "the server's address must begin with https:// or http://");
+        ensure!(
+            matches!(url.scheme(), "http" | "https"),
+            "the server's address must begin with https:// or http://"
+        );
         let mut given = Vec::new();
         for header in &self.header {
             let (name, value) = header.split_once(':').context("write --header as 'NAME: VALUE'")?;
@@ -107,7 +113,8 @@ impl Relay {
         let mut headers = HeaderMap::new();
         for (name, value) in given {
             let name = HeaderName::try_from(name.trim()).context("a header's name is not valid")?;
-            let value = HeaderValue::try_from(value.trim()).map_err(|_| anyhow!("the header {name} has a control character"))?;
+            let value = HeaderValue::try_from(value.trim())
+                .map_err(|_| anyhow!("the header {name} has a control character"))?;
             headers.append(name, value);
         }
         Ok(Upstream::Remote { url, headers })
@@ -116,13 +123,18 @@ impl Relay {
     fn listen(&self, address: SocketAddr, paths: &Paths) -> anyhow::Result<Listen> {
         let name = self.name.replace('%', "%25").replace('/', "%2F");
         let file = self.token_file.clone().unwrap_or_else(|| paths.data.join(format!("mcp-{name}.token")));
-        let token = token(&std::path::absolute(&file)?).with_context(|| format!("cannot use {}", file.display()))?;
+        let token =
+            token(&std::path::absolute(&file)?).with_context(|| format!("cannot use {}", file.display()))?;
         let listener = TcpListener::bind(address).with_context(|| format!("cannot listen on {address}"))?;
         let address = listener.local_addr()?;
         if !address.ip().is_loopback() {
             tracing::warn!("{address} is plain HTTP: anyone on the network can read calls and the token");
         }
-        println!("Relaying {} at http://{address}/mcp\nClients send the token in {}", self.name, file.display());
+        println!(
+            "Relaying {} at http://{address}/mcp\nClients send the token in {}",
+            self.name,
+            file.display()
+        );
         Ok(Listen { listener, token })
     }
 }

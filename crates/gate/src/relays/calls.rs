@@ -10,15 +10,21 @@ use sayso_protocol::ids;
 use sayso_protocol::journal::Fact;
 use sayso_protocol::relay::{self, Round, ToRelay, ToolCall};
 
+use super::hooked;
 use super::line::{Line, Running};
 use super::requests::{self, Caller};
-use super::hooked;
 use crate::case::Case;
 use crate::events::Handled;
 use crate::release::Approval;
 use crate::{Gate, card, lock, proposals};
 
-pub fn handle(gate: &Arc<Gate>, line: &Arc<Line>, number: u64, given: ToolCall, bytes: usize) -> io::Result<()> {
+pub fn handle(
+    gate: &Arc<Gate>,
+    line: &Arc<Line>,
+    number: u64,
+    given: ToolCall,
+    bytes: usize,
+) -> io::Result<()> {
     let ToolCall { tool, arguments, written, round, agent_id, budget, has_chat } = given;
     let Line { hello, source, .. } = &**line;
     let mut sorted = arguments.clone();
@@ -37,7 +43,9 @@ pub fn handle(gate: &Arc<Gate>, line: &Arc<Line>, number: u64, given: ToolCall, 
         line.send(&ToRelay::Run { number });
     };
     let passed = match &round {
-        Some(round) => line.resume(&identity, round).and_then(|earlier| go_on(gate, line, &call, earlier, round)),
+        Some(round) => {
+            line.resume(&identity, round).and_then(|earlier| go_on(gate, line, &call, earlier, round))
+        }
         None => hooked::claim(gate, source, &call, agent_id.as_deref()).map(|(id, verdict)| Running {
             id,
             identity: identity.clone(),
@@ -76,13 +84,20 @@ pub fn handle(gate: &Arc<Gate>, line: &Arc<Line>, number: u64, given: ToolCall, 
 fn go_on(gate: &Gate, line: &Line, call: &Call, mut earlier: Running, round: &Round) -> Option<Running> {
     let fresh = gate.judge(&line.source, call);
     let verdict = match &earlier.cleared {
-        Some(cleared) => Approval::of(cleared, Millis::MAX).still_holds(&fresh).ok().map(|()| cleared.clone())?,
+        Some(cleared) => {
+            Approval::of(cleared, Millis::MAX).still_holds(&fresh).ok().map(|()| cleared.clone())?
+        }
         None => Some(fresh).filter(|fresh| fresh.outcome == Outcome::Allow)?,
     };
     if !round.responses.is_null() {
         earlier.added = card::masked(&format!("{} inputResponses {}", earlier.added, round.responses));
     }
-    let case = Case { id: earlier.id.clone(), source: line.source.clone(), proposal: Proposal::plain(call.clone()), verdict };
+    let case = Case {
+        id: earlier.id.clone(),
+        source: line.source.clone(),
+        proposal: Proposal::plain(call.clone()),
+        verdict,
+    };
     let mut judged = card::for_journal(&case);
     judged.subject += &earlier.added;
     gate.journal.append(&case.id, Fact::Judged(Box::new(judged))).ok()?;

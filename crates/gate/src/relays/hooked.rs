@@ -86,29 +86,38 @@ pub fn claim(gate: &Gate, relay: &Source, call: &Call, agent_id: Option<&str>) -
         let mut hooked = all.remove(at);
         drop(all);
         hooked.call.input = call.input.clone();
-        if hooked.passes(gate, relay, call) {
-            return Some((hooked.id, hooked.verdict));
+        let at_relay = gate.judge(relay, call);
+        if hooked.passes(gate, relay, call, &at_relay) {
+            // Later rounds are compared with it, under the names that the relay has.
+            let renamed = Verdict { outcome: hooked.verdict.outcome, ..at_relay };
+            return Some((
+                hooked.id,
+                if hooked.call.action == call.action { hooked.verdict } else { renamed },
+            ));
         }
     }
 }
 
 impl Hooked {
-    fn passes(&self, gate: &Gate, relay: &Source, call: &Call) -> bool {
+    fn passes(&self, gate: &Gate, relay: &Source, call: &Call, at_relay: &Verdict) -> bool {
         let session = &self.source.session;
         // The agent has reported on it, or its turn is over.
         if lock(&gate.sessions).call(session, &self.id).is_none() {
             return false;
         }
-        let (at_hook, at_relay) = (gate.judge(&self.source, &self.call), gate.judge(relay, call));
-        if at_relay.outcome == Outcome::Deny || Approval::of(&self.verdict, self.until).still_holds(&at_hook).is_err() {
+        let at_hook = gate.judge(&self.source, &self.call);
+        if at_relay.outcome == Outcome::Deny
+            || Approval::of(&self.verdict, self.until).still_holds(&at_hook).is_err()
+        {
             return false;
         }
         match self.way {
             Way::None => false,
             Way::Approved => true,
-            Way::Allowed => at_hook.outcome == Outcome::Allow && self.covers(gate, relay, call, &at_relay),
+            Way::Allowed => at_hook.outcome == Outcome::Allow && self.covers(gate, relay, call, at_relay),
             Way::Terminal => {
-                let sequel = lock(&gate.sessions).call(session, &self.id).and_then(|open| open.at_terminal.take());
+                let sequel =
+                    lock(&gate.sessions).call(session, &self.id).and_then(|open| open.at_terminal.take());
                 let Some(sequel) = sequel else { return false };
                 gate.holds.withdraw(&self.id, Withdrawal::AnsweredAtTerminal);
                 gate.answered_at_terminal(session, *sequel, true);
@@ -124,7 +133,8 @@ impl Hooked {
         let is_plain = [Override::default(), departure(&self.source)].contains(&departure(relay));
         let saw_the_same = is_plain && self.call.action == call.action;
         let mut asking = at_relay.effects.iter().filter(|judged| judged.outcome != Outcome::Allow);
-        asking.all(|judged| matches!(judged.by, Decider::Mode { mode } if saw_the_same || mode >= Mode::Normal))
+        asking
+            .all(|judged| matches!(judged.by, Decider::Mode { mode } if saw_the_same || mode >= Mode::Normal))
     }
 }
 

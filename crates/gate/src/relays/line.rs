@@ -120,7 +120,8 @@ impl Line {
     pub fn resume(&self, identity: &str, round: &Round) -> Option<Running> {
         let mut suspended = lock(&self.suspended);
         suspended.retain(|known| clock::now() < known.until);
-        let at = suspended.iter().position(|known| known.call.identity == identity && known.state == round.state);
+        let at =
+            suspended.iter().position(|known| known.call.identity == identity && known.state == round.state);
         suspended.remove(at?).map(|known| known.call)
     }
 

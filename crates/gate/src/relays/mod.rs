@@ -32,7 +32,11 @@ pub struct Relays {
 
 impl Default for Relays {
     fn default() -> Self {
-        Self { seats: Arc::new(Semaphore::new(MAX_RELAYS)), requests: Default::default(), hooked: Mutex::default() }
+        Self {
+            seats: Arc::new(Semaphore::new(MAX_RELAYS)),
+            requests: Default::default(),
+            hooked: Mutex::default(),
+        }
     }
 }
 

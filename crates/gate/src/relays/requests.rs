@@ -70,7 +70,10 @@ impl Requests {
         let mut all = lock(&self.0);
         let Some(open) = all.iter_mut().find(|Open { request, line, .. }| {
             let is_heir = Arc::ptr_eq(line, &caller.line) || line.is_closed();
-            is_heir && request.identity == identity && request.round == *round && clock::now() < request.deadline
+            is_heir
+                && request.identity == identity
+                && request.round == *round
+                && clock::now() < request.deadline
         }) else {
             return Some(caller);
         };
@@ -87,10 +90,20 @@ impl Requests {
 }
 
 /// Makes the request, and attends to it from now on.
-pub fn open(gate: &Arc<Gate>, Held { proposed, card, mut ending }: Held, identity: String, round: Option<Round>, caller: Caller) {
+pub fn open(
+    gate: &Arc<Gate>,
+    Held { proposed, card, mut ending }: Held,
+    identity: String,
+    round: Option<Round>,
+    caller: Caller,
+) {
     let deadline = holding::ask(gate, &proposed, *card);
     let request = Arc::new(Request { shown: proposed, identity, round, deadline, changed: Notify::new() });
-    lock(&gate.relays.requests.0).push(Open { request: request.clone(), line: caller.line.clone(), callers: vec![caller] });
+    lock(&gate.relays.requests.0).push(Open {
+        request: request.clone(),
+        line: caller.line.clone(),
+        callers: vec![caller],
+    });
     let gate = gate.clone();
     tokio::spawn(async move {
         let Request { shown, .. } = &*request;
@@ -123,7 +136,14 @@ pub fn answer_from_chat(gate: &Gate, line: &Line, number: u64, approves: bool) {
     let Some(Open { request, .. }) = own.filter(|_| asks_in_chat(gate, line)) else { return };
     let (id, digest) = (request.shown.case.id.clone(), request.shown.digest.clone());
     let answer = if approves { Answer::Approve } else { Answer::Deny };
-    let decision = Decision { id: id.clone(), digest, answer, message: None, answers: Vec::new(), reach: Default::default() };
+    let decision = Decision {
+        id: id.clone(),
+        digest,
+        answer,
+        message: None,
+        answers: Vec::new(),
+        reach: Default::default(),
+    };
     if gate.holds.decide(decision) {
         gate.up.send(Up::Withdraw { id, why: Withdrawal::AnsweredAtTerminal }).ok();
     }
@@ -145,7 +165,9 @@ impl Request {
     /// Tells each caller how things stand. Returns when the budget of the one that stays runs out.
     fn beat(&self, gate: &Gate) -> Millis {
         let mut all = lock(&gate.relays.requests.0);
-        let Some(open) = all.iter_mut().find(|open| std::ptr::eq(&*open.request, self)) else { return Millis::MAX };
+        let Some(open) = all.iter_mut().find(|open| std::ptr::eq(&*open.request, self)) else {
+            return Millis::MAX;
+        };
         let mut replaced = std::mem::take(&mut open.callers);
         let latest = replaced.pop();
         if let Some(caller) = latest.as_ref().filter(|caller| clock::now() < caller.until) {
@@ -156,14 +178,25 @@ impl Request {
         replaced.iter().for_each(|caller| self.refuse(gate, caller, &Message::Replaced));
         match latest {
             Some(Caller { line, number, until, has_chat }) if stays => {
-                let language = lock(&gate.controls).language(&self.shown.case.source.session).unwrap_or_default();
-                let arguments = || serde_json::to_string_pretty(&self.shown.case.proposal.call.input).unwrap_or_default();
+                let language =
+                    lock(&gate.controls).language(&self.shown.case.source.session).unwrap_or_default();
+                let arguments =
+                    || serde_json::to_string_pretty(&self.shown.case.proposal.call.input).unwrap_or_default();
                 let question = (has_chat && asks_in_chat(gate, &line)).then(|| {
                     let tool = visible(&self.shown.case.proposal.call.tool);
-                    format!("{}\n{}", language.say("relay-question", &[("tool", &tool)]), visible_lines(&arguments()))
+                    format!(
+                        "{}\n{}",
+                        language.say("relay-question", &[("tool", &tool)]),
+                        visible_lines(&arguments())
+                    )
                 });
                 let question = question.filter(|question| question.len() <= MAX_QUESTION);
-                line.send(&ToRelay::Held { number, deadline: self.deadline, note: language.say("relay-progress", &[]), question });
+                line.send(&ToRelay::Held {
+                    number,
+                    deadline: self.deadline,
+                    note: language.say("relay-progress", &[]),
+                    question,
+                });
                 return until;
             }
             Some(caller) => self.refuse(gate, &caller, &Message::StillWaiting),
@@ -184,7 +217,8 @@ impl Request {
         let latest = replaced.pop();
         // Under the lock, so that a caller that leaves now is found in one place or the other.
         if let (Some(caller), Response::Allow) = (&latest, response) {
-            let (id, identity, cleared) = (case.id.clone(), self.identity.clone(), Some(case.verdict.clone()));
+            let (id, identity, cleared) =
+                (case.id.clone(), self.identity.clone(), Some(case.verdict.clone()));
             caller.line.start(caller.number, Running { id, identity, cleared, added: String::new() });
         }
         drop(all);
@@ -193,7 +227,12 @@ impl Request {
         if *is_persons {
             gate.journal.note(&case.id, if is_delivered { Fact::Delivered } else { Fact::HeldBack }, true);
         }
-        lock(&gate.sessions).finish(&case.source.session, &case.source.turn, case.proposal.agent_id.as_deref(), "");
+        lock(&gate.sessions).finish(
+            &case.source.session,
+            &case.source.turn,
+            case.proposal.agent_id.as_deref(),
+            "",
+        );
         true
     }
 

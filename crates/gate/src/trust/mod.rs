@@ -12,6 +12,7 @@ use sayso_engine::trust::{Cover, Denial, Grant, Moment, Offers, Scope, Term};
 use sayso_engine::{Call, Decider, Outcome, Verdict};
 use sayso_protocol::ids;
 use sayso_protocol::link::Up;
+use sayso_protocol::relay;
 use sayso_protocol::trust::{Control, SessionName};
 
 pub use self::controls::Controls;
@@ -57,6 +58,10 @@ impl Gate {
 
     pub(crate) fn offers(&self, Case { source, proposal, verdict, .. }: &Case) -> Offers {
         let offers = Offers::of(&proposal.call, verdict, &source.surroundings);
+        // A relay has no turns, so nothing would end a task there.
+        if source.session.0 == relay::AGENT {
+            return Offers { kind: None, task: None, ..offers };
+        }
         Offers { task_by_default: self.settings.approval_covers_task && offers.task.is_some(), ..offers }
     }
 
@@ -91,7 +96,8 @@ impl Gate {
                     |cause| matches!(&cause.by, Decider::Grant { id, .. } if *id == granting.id),
                 );
             // The agent's own settings asked about it, which no grant answers.
-            if is_cleared && waiting.offers.task.is_some() && case.proposal.question.is_none() {
+            let may_be_granted = waiting.offers.task.is_some() || waiting.offers.time.is_some();
+            if is_cleared && may_be_granted && case.proposal.question.is_none() {
                 case.verdict.outcome = Outcome::Ask;
                 ids.extend(proposals::journal(self, &case).is_ok().then_some(case.id));
             }

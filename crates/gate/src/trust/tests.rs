@@ -155,6 +155,7 @@ fn open(home: &TempDir) -> Arc<Gate> {
         paths,
         deadline: Duration::from_secs(600),
         approval_covers_task: false,
+        ask_in_chat: Vec::new(),
         clock: || NOW.get(),
         desk_port: None,
         about: String::new(),

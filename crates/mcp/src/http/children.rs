@@ -42,12 +42,15 @@ struct Session {
 
 impl Children {
     pub fn new(relay: Arc<Relay>, command: Vec<OsString>) -> Arc<Self> {
-        let children = Arc::new(Self { relay, command, sessions: Mutex::default(), shared: Mutex::default() });
+        let children =
+            Arc::new(Self { relay, command, sessions: Mutex::default(), shared: Mutex::default() });
         let sweeping = children.clone();
         tokio::spawn(async move {
             loop {
                 sleep(LONGEST_IDLE / 30).await;
-                while sweeping.end_idlest(|session| session.used_at.elapsed() > LONGEST_IDLE && !session.child.has_listener()) {}
+                while sweeping.end_idlest(|session| {
+                    session.used_at.elapsed() > LONGEST_IDLE && !session.child.has_listener()
+                }) {}
             }
         });
         children
@@ -79,8 +82,8 @@ impl Children {
 
     pub async fn post(&self, message: Message, headers: &HeaderMap) -> Result<Response, Rejection> {
         let request = message.request_id();
-        let is_modern =
-            message.version().is_some() || headers.get(VERSION).is_some_and(|version| version.as_bytes() >= FIRST_MODERN);
+        let is_modern = message.version().is_some()
+            || headers.get(VERSION).is_some_and(|version| version.as_bytes() >= FIRST_MODERN);
         let mut opened = None;
         let (child, client) = match session(headers) {
             // An id means nothing among clients that share a server. They cancel by hanging up.
@@ -115,9 +118,14 @@ impl Children {
     /// Checks what an HTTP server must, and a stdio server cannot.
     fn shared(&self, message: &Message, headers: &HeaderMap) -> Result<Arc<Child>, Rejection> {
         let request = message.request_id();
-        if request.is_some() && (message.version().is_none() || !message.meta("clientCapabilities").is_object()) {
+        if request.is_some()
+            && (message.version().is_none() || !message.meta("clientCapabilities").is_object())
+        {
             let why = "its _meta lacks the protocol version or the client's capabilities".into();
-            return Err(Rejection(StatusCode::BAD_REQUEST, Refusal { id: request.cloned(), code: INVALID_PARAMS, why }));
+            return Err(Rejection(
+                StatusCode::BAD_REQUEST,
+                Refusal { id: request.cloned(), code: INVALID_PARAMS, why },
+            ));
         }
         mirror::check(message, &self.relay.gate.tools, headers, request.is_some())
             .map_err(|why| Rejection::mismatch(message, why))?;
@@ -130,7 +138,8 @@ impl Children {
 
     /// Returns the new session's id.
     fn open(&self, opening: &Message) -> Result<String, Rejection> {
-        let unavailable = |why: &str| Rejection::new(StatusCode::SERVICE_UNAVAILABLE, opening.request_id(), why);
+        let unavailable =
+            |why: &str| Rejection::new(StatusCode::SERVICE_UNAVAILABLE, opening.request_id(), why);
         lock(&self.sessions).retain(|_, session| !session.child.has_ended());
         let is_full = lock(&self.sessions).len() >= MAX_SESSIONS;
         if is_full && !self.end_idlest(|_| true) {
@@ -138,7 +147,8 @@ impl Children {
         }
         let id = ids::random(26).map_err(|error| unavailable(&error.to_string()))?;
         let child = self.start(Audience::Session, opening.request_id())?;
-        let session = Session { child, client: Client::of(opening).unwrap_or_default(), used_at: Instant::now() };
+        let session =
+            Session { child, client: Client::of(opening).unwrap_or_default(), used_at: Instant::now() };
         lock(&self.sessions).insert(id.clone(), session);
         Ok(id)
     }
@@ -151,7 +161,8 @@ impl Children {
     fn find(&self, id: &str, request: Option<&Id>) -> Result<(Arc<Child>, Client), Rejection> {
         let mut sessions = lock(&self.sessions);
         let session = sessions.get_mut(id).filter(|session| !session.child.has_ended());
-        let session = session.ok_or_else(|| Rejection::new(StatusCode::NOT_FOUND, request, "its session has ended"))?;
+        let session =
+            session.ok_or_else(|| Rejection::new(StatusCode::NOT_FOUND, request, "its session has ended"))?;
         session.used_at = Instant::now();
         Ok((session.child.clone(), session.client))
     }
@@ -159,9 +170,12 @@ impl Children {
     /// Whether there was one to end.
     fn end_idlest(&self, may_end: impl Fn(&Session) -> bool) -> bool {
         let mut sessions = lock(&self.sessions);
-        let is_busy = |id: &str, session: &Session| session.child.has_callers() || self.relay.callers.has_session(id);
+        let is_busy =
+            |id: &str, session: &Session| session.child.has_callers() || self.relay.callers.has_session(id);
         let idle = sessions.iter().filter(|(id, session)| !is_busy(id, session) && may_end(session));
-        let idlest = idle.min_by_key(|(_, session)| (session.child.has_listener(), session.used_at)).map(|(id, _)| id.clone());
+        let idlest = idle
+            .min_by_key(|(_, session)| (session.child.has_listener(), session.used_at))
+            .map(|(id, _)| id.clone());
         idlest.and_then(|id| sessions.remove(&id)).map(|session| session.child.stop()).is_some()
     }
 }

@@ -35,7 +35,8 @@ impl Guard {
             Some(rest) if rest.is_empty() || rest.starts_with('/') => rest.trim_matches('/'),
             _ => return Err((StatusCode::NOT_FOUND, "the endpoint is /mcp")),
         };
-        let authorization = request.headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+        let authorization =
+            request.headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
         let in_header = authorization.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
         let token = in_header.filter(|_| in_path.is_empty()).map_or(in_path, |(_, token)| token.trim());
         if ids::digest(&token).is_ok_and(|digest| digest == self.token_digest) {
@@ -47,5 +48,6 @@ impl Guard {
 }
 
 pub fn is_loopback(host: &str) -> bool {
-    host.eq_ignore_ascii_case("localhost") || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+    host.eq_ignore_ascii_case("localhost")
+        || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }

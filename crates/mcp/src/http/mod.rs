@@ -45,7 +45,10 @@ impl Rejection {
     }
 
     fn mismatch(message: &Message, why: String) -> Self {
-        Self(StatusCode::BAD_REQUEST, Refusal { id: message.request_id().cloned(), code: HEADER_MISMATCH, why })
+        Self(
+            StatusCode::BAD_REQUEST,
+            Refusal { id: message.request_id().cloned(), code: HEADER_MISMATCH, why },
+        )
     }
 }
 
@@ -58,11 +61,14 @@ pub async fn serve(
     let guard = Guard::new(&token, listener.local_addr()?.ip())?;
     let server = match upstream {
         Upstream::Command(command) => Server::Children(Children::new(relay.clone(), command)),
-        Upstream::Remote { url, headers } => Server::Proxy(Proxy::new(Remote::new(relay.clone(), url, headers)?)),
+        Upstream::Remote { url, headers } => {
+            Server::Proxy(Proxy::new(Remote::new(relay.clone(), url, headers)?))
+        }
     };
     let endpoint = Arc::new(Endpoint { relay, guard, server });
     listener.set_nonblocking(true)?;
-    let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
+    let listener =
+        tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
     let routes = axum::Router::new().fallback(handle).with_state(endpoint.clone());
     tokio::select! {
         served = axum::serve(listener, routes) => served?,
@@ -104,7 +110,11 @@ impl Endpoint {
         } else if method != Method::POST {
             return Err(Rejection::new(StatusCode::METHOD_NOT_ALLOWED, None, "it is not a POST"));
         } else if !media_type(&headers).eq_ignore_ascii_case("application/json") {
-            return Err(Rejection::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, None, "it is not application/json"));
+            return Err(Rejection::new(
+                StatusCode::UNSUPPORTED_MEDIA_TYPE,
+                None,
+                "it is not application/json",
+            ));
         }
         let body = axum::body::to_bytes(body, MAX_MESSAGE).await;
         let body = body.map_err(|_| Rejection(StatusCode::PAYLOAD_TOO_LARGE, Refusal::oversized(None)))?;

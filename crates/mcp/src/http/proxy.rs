@@ -48,7 +48,13 @@ impl Proxy {
 
     pub async fn get_or_delete(self: &Arc<Self>, method: Method, headers: &HeaderMap) -> Response {
         let (proxy, (outlet, pieces)) = (self.clone(), Outlet::new());
-        let exchange = Exchange { method, headers: only(&TO_SERVER, headers), body: None, watch: None, has_begun: false };
+        let exchange = Exchange {
+            method,
+            headers: only(&TO_SERVER, headers),
+            body: None,
+            watch: None,
+            has_begun: false,
+        };
         tokio::spawn(async move { proxy.exchange(exchange, &outlet).await });
         response::of(pieces, Form { is_request: false, is_modern: false, is_ours: false }).await
     }
@@ -58,12 +64,17 @@ impl Proxy {
         let form = Form { is_request: message.request_id().is_some(), is_modern: false, is_ours: false };
         let newcomer = if message.is("initialize") { Client::of(&message) } else { None };
         let (session_id, headers) = (session(headers), only(&TO_SERVER, headers));
-        let known = lock(&self.clients).iter().find(|(id, _)| Some(id) == session_id.as_ref()).map(|(_, client)| *client);
-        let mut caller = Caller { client: known.unwrap_or_default(), session: session_id, outlet, turn: None };
+        let known = lock(&self.clients)
+            .iter()
+            .find(|(id, _)| Some(id) == session_id.as_ref())
+            .map(|(_, client)| *client);
+        let mut caller =
+            Caller { client: known.unwrap_or_default(), session: session_id, outlet, turn: None };
         tokio::spawn(async move {
             let Some(admitted) = admit(&proxy.remote.relay, message, &mut caller).await else { return };
             let (has_begun, (message, watch)) = (admitted.was_held, admitted.into_parts());
-            let exchange = Exchange { method: Method::POST, headers, body: Some(message.bytes), watch, has_begun };
+            let exchange =
+                Exchange { method: Method::POST, headers, body: Some(message.bytes), watch, has_begun };
             proxy.exchange(exchange, &caller.outlet).await;
         });
         let response = response::of(pieces, form).await;
@@ -84,7 +95,11 @@ impl Proxy {
         }
     }
 
-    async fn converse(&self, Exchange { method, headers, body, mut watch, has_begun }: Exchange, outlet: &Outlet) {
+    async fn converse(
+        &self,
+        Exchange { method, headers, body, mut watch, has_begun }: Exchange,
+        outlet: &Outlet,
+    ) {
         let fail = async |status, error| {
             outlet.piece(Piece::Head(status, response::typed("application/json"))).await;
             outlet.message(error).await;
@@ -95,23 +110,31 @@ impl Proxy {
         };
         let status = response.status();
         if !status.is_success() {
-            watch.as_mut().map(|watch| watch.end(End::Failed));
+            watch.iter_mut().for_each(|watch| watch.end(End::Failed));
             // A login that the client began here would be for the wrong address, so no challenge is passed on.
             if has_begun || status == StatusCode::UNAUTHORIZED {
-                return fail(status, self.remote.failure(response, watch.as_ref().map(|watch| &watch.id)).await).await;
+                return fail(
+                    status,
+                    self.remote.failure(response, watch.as_ref().map(|watch| &watch.id)).await,
+                )
+                .await;
             }
         }
         outlet.piece(Piece::Head(status, only(&TO_CLIENT, response.headers()))).await;
         let mut source = Source::response(response, Some(outlet.clone()));
         if self.remote.pass(&mut source, watch.as_mut(), outlet).await.is_some() {
             source.drain();
-        } else if let Some(watch) = watch.filter(|_| has_begun && source.events().is_none_or(|events| events.last_id.is_none())) {
+        } else if let Some(watch) =
+            watch.filter(|_| has_begun && source.events().is_none_or(|events| events.last_id.is_none()))
+        {
             outlet.message(self.remote.broke_off(&watch.id)).await;
         }
     }
 }
 
 fn only(names: &[&str], headers: &HeaderMap) -> HeaderMap {
-    let passing = headers.iter().filter(|(name, _)| name.as_str().starts_with("mcp-") || names.contains(&name.as_str()));
+    let passing = headers
+        .iter()
+        .filter(|(name, _)| name.as_str().starts_with("mcp-") || names.contains(&name.as_str()));
     passing.map(|(name, value)| (name.clone(), value.clone())).collect()
 }

@@ -30,7 +30,8 @@ pub struct Form {
 
 pub async fn of(mut pieces: Receiver<Piece>, form: Form) -> Response {
     let mut first = next(&mut pieces, form.is_ours && form.is_request).await;
-    let (status, headers) = match first.take_if(|piece| matches!(piece, Piece::Head(..) | Piece::Response(_))) {
+    let (status, headers) = match first.take_if(|piece| matches!(piece, Piece::Head(..) | Piece::Response(_)))
+    {
         Some(Piece::Head(status, headers)) => (status, headers),
         Some(Piece::Response(code)) => (status(code.filter(|_| form.is_modern)), typed("application/json")),
         _ if first.is_none() && !form.is_request => return StatusCode::ACCEPTED.into_response(),
@@ -40,26 +41,31 @@ pub async fn of(mut pieces: Receiver<Piece>, form: Form) -> Response {
     if !is_stream {
         first = pieces.recv().await;
         match first {
-            Some(Piece::Part { bytes, is_last: true, .. }) => return (status, headers, Body::from(bytes)).into_response(),
+            Some(Piece::Part { bytes, is_last: true, .. }) => {
+                return (status, headers, Body::from(bytes)).into_response();
+            }
             None => return (status, headers).into_response(),
             _ => {}
         }
     }
-    let chunks = futures_util::stream::unfold((first, pieces, false), move |(first, mut pieces, mut is_amid)| async move {
-        let piece = match first {
-            Some(first) => first,
-            None => next(&mut pieces, form.is_ours && is_stream && !is_amid).await?,
-        };
-        let chunk = match piece {
-            Piece::Part { bytes, is_first, is_last } if is_stream => {
-                is_amid = !is_last;
-                event(bytes, is_first, is_last)
-            }
-            Piece::Part { bytes, .. } | Piece::Aside(bytes) => bytes,
-            Piece::Head(..) | Piece::Response(_) => Bytes::new(),
-        };
-        Some((Ok::<_, Infallible>(chunk), (None, pieces, is_amid)))
-    });
+    let chunks = futures_util::stream::unfold(
+        (first, pieces, false),
+        move |(first, mut pieces, mut is_amid)| async move {
+            let piece = match first {
+                Some(first) => first,
+                None => next(&mut pieces, form.is_ours && is_stream && !is_amid).await?,
+            };
+            let chunk = match piece {
+                Piece::Part { bytes, is_first, is_last } if is_stream => {
+                    is_amid = !is_last;
+                    event(bytes, is_first, is_last)
+                }
+                Piece::Part { bytes, .. } | Piece::Aside(bytes) => bytes,
+                Piece::Head(..) | Piece::Response(_) => Bytes::new(),
+            };
+            Some((Ok::<_, Infallible>(chunk), (None, pieces, is_amid)))
+        },
+    );
     (status, headers, Body::from_stream(chunks)).into_response()
 }
 
@@ -68,7 +74,11 @@ pub fn json(status: StatusCode, body: Bytes) -> Response {
 }
 
 pub fn typed(media_type: &'static str) -> HeaderMap {
-    let headers = [(CONTENT_TYPE.as_str(), media_type), (CACHE_CONTROL.as_str(), "no-cache"), ("x-accel-buffering", "no")];
+    let headers = [
+        (CONTENT_TYPE.as_str(), media_type),
+        (CACHE_CONTROL.as_str(), "no-cache"),
+        ("x-accel-buffering", "no"),
+    ];
     let mut map = HeaderMap::new();
     for (name, value) in headers {
         map.insert(name, HeaderValue::from_static(value));

@@ -65,7 +65,8 @@ impl Bridge {
     pub async fn prepare(&self, message: &Message) {
         let tools = &self.remote.relay.gate.tools;
         let is_modern_call = message.is_call() && message.version().is_some();
-        let Some(tool) = message.params["name"].as_str().filter(|tool| is_modern_call && !tools.has(tool)) else {
+        let Some(tool) = message.params["name"].as_str().filter(|tool| is_modern_call && !tools.has(tool))
+        else {
             return;
         };
         let mut params = json!({ "_meta": message.params["_meta"] });
@@ -81,7 +82,9 @@ impl Bridge {
         let request = Message::read(replies::request(&Id::fresh("sayso-")?, "tools/list", params)).ok()?;
         let headers = mirror::headers(&request, &self.remote.relay.gate.tools);
         let response = self.post(headers, request.bytes.clone(), None).await.ok()?;
-        self.remote.pass(&mut Source::response(response, None), Watch::of(&request).as_mut(), &Outlet::new().0).await
+        self.remote
+            .pass(&mut Source::response(response, None), Watch::of(&request).as_mut(), &Outlet::new().0)
+            .await
     }
 
     /// Returns once the server has answered. `turn` is dropped when the next message may follow.
@@ -154,7 +157,12 @@ impl Bridge {
         }
     }
 
-    async fn post(&self, mut headers: HeaderMap, body: Bytes, watch: Option<&mut Watch>) -> Result<Response, Bytes> {
+    async fn post(
+        &self,
+        mut headers: HeaderMap,
+        body: Bytes,
+        watch: Option<&mut Watch>,
+    ) -> Result<Response, Bytes> {
         headers.insert(ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
         self.remote.send(Method::POST, headers, Some(body), watch).await
     }
@@ -197,7 +205,13 @@ impl Bridge {
     }
 
     /// Passes on a request's messages, over as many connections as the server spreads them.
-    async fn follow(&self, response: Response, session: &HeaderMap, watch: &mut Watch, outlet: &Outlet) -> Result<Glance, Bytes> {
+    async fn follow(
+        &self,
+        response: Response,
+        session: &HeaderMap,
+        watch: &mut Watch,
+        outlet: &Outlet,
+    ) -> Result<Glance, Bytes> {
         if !response.status().is_success() {
             watch.end(End::Failed);
             return Err(self.remote.failure(response, Some(&watch.id)).await);

@@ -68,7 +68,9 @@ impl Child {
                 Some(sent)
             }
             Err(why) => {
-                outlet.message(Refusal { id: message.id, code: INVALID_REQUEST, why: why.into() }.reply()).await;
+                outlet
+                    .message(Refusal { id: message.id, code: INVALID_REQUEST, why: why.into() }.reply())
+                    .await;
                 None
             }
         }
@@ -171,7 +173,9 @@ impl Child {
             }
             match gathered {
                 Gathered::Nothing => return Ok(()),
-                Gathered::Whole(message) => self.deliver(Glance::at(&message).unwrap_or_default(), message).await,
+                Gathered::Whole(message) => {
+                    self.deliver(Glance::at(&message).unwrap_or_default(), message).await
+                }
                 Gathered::Begun => {
                     if let Some(response) = output.pass(None).await?.filter(|glance| glance.end.is_some()) {
                         let error = replies::too_large(response.id.as_ref());

@@ -22,14 +22,20 @@ impl Process {
     pub fn start(command: &[OsString], folder: &Path) -> io::Result<(Self, ChildStdin, ChildStdout)> {
         let (program, arguments) = command.split_first().ok_or_else(|| io::Error::other("no command"))?;
         let mut warden = Command::new("/bin/sh");
-        warden.args(["-c", WARDEN]).env_clear().env("PATH", "/usr/bin:/bin").current_dir("/").process_group(0);
+        warden
+            .args(["-c", WARDEN])
+            .env_clear()
+            .env("PATH", "/usr/bin:/bin")
+            .current_dir("/")
+            .process_group(0);
         let warden = warden.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
         let group = warden.id().and_then(|id| i32::try_from(id).ok()).ok_or(io::ErrorKind::NotFound)?;
         let mut server = Command::new(program);
         server.args(arguments).current_dir(folder).process_group(group);
         let mut server = (server.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn())
             .map_err(|error| io::Error::other(format!("cannot start {}: {error}", program.display())))?;
-        let (input, output) = server.stdin.take().zip(server.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        let (input, output) =
+            server.stdin.take().zip(server.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
         Ok((Self { server, warden }, input, output))
     }
 

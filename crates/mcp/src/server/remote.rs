@@ -31,15 +31,20 @@ pub struct Remote {
 
 impl Remote {
     pub fn new(relay: Arc<Relay>, url: Url, credentials: HeaderMap) -> io::Result<Self> {
-        #[expect(deprecated, reason = "ring is the one crypto library here, and builds with a C compiler alone")]
+        #[expect(
+            deprecated,
+            reason = "it lacks only post-quantum key exchange, and aws-lc is slow to build"
+        )]
         rustls::crypto::ring::default_provider().install_default().ok();
         let origin = url.origin();
         let redirects = Policy::custom(move |attempt| {
             let keeps_method = matches!(attempt.status().as_u16(), 307 | 308);
-            let follows = keeps_method && attempt.url().origin() == origin && attempt.previous().len() <= MAX_REDIRECTS;
+            let follows =
+                keeps_method && attempt.url().origin() == origin && attempt.previous().len() <= MAX_REDIRECTS;
             if follows { attempt.follow() } else { attempt.stop() }
         });
-        let mut http = reqwest::Client::builder().redirect(redirects).referer(false).connect_timeout(CONNECTING);
+        let mut http =
+            reqwest::Client::builder().redirect(redirects).referer(false).connect_timeout(CONNECTING);
         http = http.user_agent(concat!("sayso/", env!("CARGO_PKG_VERSION")));
         if url.scheme() == "http" {
             // Saves reading the system's certificates.
@@ -67,10 +72,12 @@ impl Remote {
             headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
             request = request.body(body);
         }
-        watch.as_mut().map(|watch| watch.sent());
+        watch.iter_mut().for_each(|watch| watch.sent());
         request.headers(headers).send().await.map_err(|error| {
-            let (name, is_unsent) = (&self.relay.name, error.is_connect());
-            watch.as_mut().filter(|_| is_unsent).map(|watch| watch.end(End::Failed));
+            if let Some(watch) = watch.as_mut().filter(|_| error.is_connect()) {
+                watch.end(End::Failed);
+            }
+            let name = &self.relay.name;
             // The address may hold a secret.
             let why = format!("The server {name} did not answer: {}.", causes(&error.without_url()));
             replies::no_answer(watch.as_ref().map(|watch| &watch.id), &why)
@@ -86,10 +93,15 @@ impl Remote {
             } else {
                 "Give `sayso mcp` a token with --bearer-env or, for OAuth, let it run mcp-remote"
             };
-            return replies::no_answer(id, &format!("The server {name} wants credentials ({status}). {advice}."));
+            return replies::no_answer(
+                id,
+                &format!("The server {name} wants credentials ({status}). {advice}."),
+            );
         }
         match Source::response(response, None).gather(SMALL).await {
-            Ok(Gathered::Whole(body)) if Glance::at(&body).is_some_and(|glance| glance.error_code.is_some()) => {
+            Ok(Gathered::Whole(body))
+                if Glance::at(&body).is_some_and(|glance| glance.error_code.is_some()) =>
+            {
                 json::edited(body, &["id"], id.map(Id::raw))
             }
             _ => replies::no_answer(id, &format!("The server {name} answered {status}.")),
@@ -97,7 +109,12 @@ impl Remote {
     }
 
     /// Passes on the messages of a response until one answers `watch`. `None` if it ends without that.
-    pub async fn pass(&self, source: &mut Source, watch: Option<&mut Watch>, outlet: &Outlet) -> Option<Glance> {
+    pub async fn pass(
+        &self,
+        source: &mut Source,
+        watch: Option<&mut Watch>,
+        outlet: &Outlet,
+    ) -> Option<Glance> {
         let passed = self.pass_messages(source, watch, outlet).await;
         passed.inspect_err(|error| tracing::warn!("the server broke off: {error}")).ok()?
     }
@@ -143,6 +160,7 @@ impl Remote {
 }
 
 fn causes(error: &(dyn Error + 'static)) -> String {
-    let causes: Vec<String> = std::iter::successors(Some(error), |error| (*error).source()).map(ToString::to_string).collect();
+    let causes: Vec<String> =
+        std::iter::successors(Some(error), |error| (*error).source()).map(ToString::to_string).collect();
     causes.join(": ")
 }

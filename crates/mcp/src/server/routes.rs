@@ -78,13 +78,19 @@ impl Routes {
     }
 
     /// Returns the request as the server gets it. The error says why it cannot go.
-    pub fn open(&mut self, request: &Message, mut watch: Watch, outlet: Outlet) -> Result<(Bytes, Sent), &'static str> {
+    pub fn open(
+        &mut self,
+        request: &Message,
+        mut watch: Watch,
+        outlet: Outlet,
+    ) -> Result<(Bytes, Sent), &'static str> {
         if self.open.len() == MAX_OPEN {
             let cancelled = self.open.iter().position(|route| route.outlet.is_none());
             self.open.remove(cancelled.ok_or("too many requests wait for the server")?);
         }
         let id_taken = self.open.iter().any(|route| *route.id() == watch.id);
-        let token_taken = watch.token.is_some() && self.open.iter().any(|route| route.token() == watch.token.as_ref());
+        let token_taken =
+            watch.token.is_some() && self.open.iter().any(|route| route.token() == watch.token.as_ref());
         let (mut bytes, mut alias) = (request.bytes.clone(), None);
         if matches!(self.audience, Audience::Shared) && (id_taken || token_taken) {
             let alias = alias.insert(Id::fresh("sayso-").ok_or("there is no source of randomness")?);
@@ -133,7 +139,12 @@ impl Routes {
     }
 
     /// The message as the client gets it, and the way there. `answered` is from [`Self::close`].
-    pub fn direct(&mut self, message: Bytes, glance: &Glance, answered: Option<&Route>) -> Option<(Bytes, Outlet)> {
+    pub fn direct(
+        &mut self,
+        message: Bytes,
+        glance: &Glance,
+        answered: Option<&Route>,
+    ) -> Option<(Bytes, Outlet)> {
         let (message, outlet) = if let Some(route) = answered {
             let mut message = route.restore(message, &["id"], Some(&route.watch.id));
             if route.is_subscription {
@@ -145,8 +156,13 @@ impl Routes {
         {
             let message = route.restore(message, &["params", "progressToken"], route.watch.token.as_ref());
             (route.watch.keep_rising(message, glance), route.outlet.clone())
-        } else if let Some(route) = self.open.iter().find(|route| Some(route.id()) == glance.subscription.as_ref()) {
-            (route.restore(message, &["params", "_meta", SUBSCRIPTION], Some(&route.watch.id)), route.outlet.clone())
+        } else if let Some(route) =
+            self.open.iter().find(|route| Some(route.id()) == glance.subscription.as_ref())
+        {
+            (
+                route.restore(message, &["params", "_meta", SUBSCRIPTION], Some(&route.watch.id)),
+                route.outlet.clone(),
+            )
         } else {
             let outlet = self.unrelated(&message, glance);
             (message, outlet)
@@ -161,7 +177,8 @@ impl Routes {
     fn unrelated(&mut self, message: &Bytes, glance: &Glance) -> Option<Outlet> {
         let method = glance.method.as_deref()?;
         let is_news = method.ends_with("/list_changed") || method.ends_with("/updated");
-        let latest = self.open.iter().rev().filter(|route| !route.is_subscription).find_map(Route::open_outlet);
+        let latest =
+            self.open.iter().rev().filter(|route| !route.is_subscription).find_map(Route::open_outlet);
         let listener = self.listener.as_ref().filter(|listener| listener.is_open());
         let outlet = match self.audience {
             Audience::Stdio(_) => return None,

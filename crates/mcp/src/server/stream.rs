@@ -34,7 +34,13 @@ impl Stream {
         remote.send(Method::GET, self.headers.clone(), None, None).await.ok()
     }
 
-    pub async fn pass(&mut self, remote: &Remote, response: Option<Response>, watch: Option<&mut Watch>, outlet: &Outlet) -> Option<Glance> {
+    pub async fn pass(
+        &mut self,
+        remote: &Remote,
+        response: Option<Response>,
+        watch: Option<&mut Watch>,
+        outlet: &Outlet,
+    ) -> Option<Glance> {
         self.failures = if response.is_some() { 0 } else { self.failures + 1 };
         let mut source = Source::response(response?, None);
         if let Some(result) = remote.pass(&mut source, watch, outlet).await {

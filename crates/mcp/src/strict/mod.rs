@@ -60,7 +60,8 @@ impl Refusal {
 
 impl Message {
     pub fn read(bytes: Bytes) -> Result<Self, Refusal> {
-        let not_json = |why: String| Refusal { id: None, code: PARSE_ERROR, why: format!("it is not JSON ({why})") };
+        let not_json =
+            |why: String| Refusal { id: None, code: PARSE_ERROR, why: format!("it is not JSON ({why})") };
         let text = str::from_utf8(&bytes).map_err(|error| not_json(error.to_string()))?;
         let Some(fields) = Fields::of(text) else {
             serde_json::from_str::<IgnoredAny>(text).map_err(|error| not_json(error.to_string()))?;
@@ -86,8 +87,17 @@ impl Message {
             }
         }
         let progress_token = raw_params.inside("_meta").id("progressToken");
-        let cancels = raw_params.id("requestId").filter(|_| method.as_deref() == Some("notifications/cancelled"));
-        Ok(Self { bytes: json::on_one_line(bytes.clone()), id, method, params, progress_token, cancels, written })
+        let cancels =
+            raw_params.id("requestId").filter(|_| method.as_deref() == Some("notifications/cancelled"));
+        Ok(Self {
+            bytes: json::on_one_line(bytes.clone()),
+            id,
+            method,
+            params,
+            progress_token,
+            cancels,
+            written,
+        })
     }
 
     pub fn is(&self, method: &str) -> bool {

@@ -36,7 +36,8 @@ fn end_of_string(bytes: &[u8], mut at: usize) -> usize {
 fn is_exact(number: &str) -> bool {
     number.parse::<i64>().is_ok()
         || number.parse::<u64>().is_ok()
-        || serde_json::from_str::<f64>(number).is_ok_and(|float| digits(&format!("{float:e}")) == digits(number))
+        || serde_json::from_str::<f64>(number)
+            .is_ok_and(|float| digits(&format!("{float:e}")) == digits(number))
 }
 
 fn digits(number: &str) -> String {
