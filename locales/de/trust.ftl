@@ -57,7 +57,8 @@ trust-siblings =
        *[other] { $count } weitere Aufrufe in derselben Antwort
     }
 trust-siblings-review = { $count } weitere prüfen
-trust-sibling-runs = Wird mit freigegeben
+trust-sibling-own = Der Aufruf oben
+trust-sibling-runs = Enthalten
 trust-sibling-left-out = Ausgelassen: wird abgelehnt
 trust-sibling-asks = Fragt einzeln nach
 trust-sibling-open = Öffnen, um ihn aufzunehmen
@@ -89,13 +90,11 @@ trust-end-mode = Beenden
 trust-grant = Erlauben
 trust-start-grant = Erlaubnis starten
 trust-grant-for-all = Kritische Schritte fragen weiterhin. Jede jetzt offene Sitzung erhält eine eigene Erlaubnis.
-trust-grants = Erlaubnisse
 trust-grants-suspended = In diesem Modus bewirken Erlaubnisse nichts.
 trust-revoke = Widerrufen
 trust-revoke-all = Alle Erlaubnisse widerrufen
-trust-scope = Umfang
-trust-granted = Erlaubnis: { $scope }
-trust-granted-by = Erlaubt mit
+trust-scoped = { $state }: { $scope }
+trust-granted = Erlaubt: { $scope }
 
 ## Away and pause
 
@@ -124,7 +123,6 @@ trust-digest-read = Verstanden
 trust-away-over = Deine Abwesenheit ist vorbei
 trust-away-usage = Sag, wie lange, etwa /away 8h. /back beendet es.
 trust-not-away = Du warst nicht abwesend.
-trust-minutes = { $count } Min.
 
 ## Shortcuts
 

@@ -57,7 +57,8 @@ trust-siblings =
        *[other] { $count } more calls in the same reply
     }
 trust-siblings-review = Review { $count } more
-trust-sibling-runs = Approved with it
+trust-sibling-own = The call above
+trust-sibling-runs = Included
 trust-sibling-left-out = Left out: it will be denied
 trust-sibling-asks = Will ask by itself
 trust-sibling-open = Open it to include it
@@ -89,13 +90,11 @@ trust-end-mode = End
 trust-grant = Grant
 trust-start-grant = Start grant
 trust-grant-for-all = Critical steps still ask. Each session that is open now gets its own grant.
-trust-grants = Grants
 trust-grants-suspended = Grants do nothing in this mode.
 trust-revoke = Revoke
 trust-revoke-all = Revoke all grants
-trust-scope = Scope
-trust-granted = Grant: { $scope }
-trust-granted-by = Granted with
+trust-scoped = { $state }: { $scope }
+trust-granted = Granted: { $scope }
 
 ## Away and pause
 
@@ -124,7 +123,6 @@ trust-digest-read = Got it
 trust-away-over = Your time away is over
 trust-away-usage = Say how long, such as /away 8h. /back ends it.
 trust-not-away = You were not away.
-trust-minutes = { $count } min
 
 ## Shortcuts
 

@@ -53,7 +53,8 @@ trust-held-denial-detail = 에이전트가 같은 대상에 다시 접근하려 
 
 trust-siblings = 같은 응답의 호출 { $count }건 더
 trust-siblings-review = { $count }건 더 검토
-trust-sibling-runs = 함께 승인됨
+trust-sibling-own = 위의 호출
+trust-sibling-runs = 포함됨
 trust-sibling-left-out = 제외됨: 거부됩니다
 trust-sibling-asks = 따로 묻습니다
 trust-sibling-open = 열어서 확인 후 포함
@@ -85,13 +86,11 @@ trust-end-mode = 종료
 trust-grant = 허가
 trust-start-grant = 허가 시작
 trust-grant-for-all = 위험한 단계는 계속 묻습니다. 지금 열려 있는 세션마다 허가가 따로 주어집니다.
-trust-grants = 허가
 trust-grants-suspended = 이 모드에서는 허가가 적용되지 않습니다.
 trust-revoke = 철회
 trust-revoke-all = 모든 허가 철회
-trust-scope = 범위
-trust-granted = 허가: { $scope }
-trust-granted-by = 허가한 요청
+trust-scoped = { $state }: { $scope }
+trust-granted = 허가됨: { $scope }
 
 ## Away and pause
 
@@ -116,7 +115,6 @@ trust-digest-read = 확인
 trust-away-over = 자리 비움이 끝났습니다
 trust-away-usage = /away 8h처럼 기간을 적어 주세요. /back으로 끝냅니다.
 trust-not-away = 자리 비움 상태가 아니었습니다.
-trust-minutes = { $count }분
 
 ## Shortcuts
 

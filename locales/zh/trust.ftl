@@ -53,7 +53,8 @@ trust-held-denial-detail = 智能体再次尝试触及同一目标，可能换�
 
 trust-siblings = 同一回复中还有 { $count } 个调用
 trust-siblings-review = 审阅另外 { $count } 个
-trust-sibling-runs = 一并批准
+trust-sibling-own = 上面的调用
+trust-sibling-runs = 已加入
 trust-sibling-left-out = 已排除：将被拒绝
 trust-sibling-asks = 将单独询问
 trust-sibling-open = 打开查看后才能加入
@@ -85,13 +86,11 @@ trust-end-mode = 结束
 trust-grant = 授权
 trust-start-grant = 开始授权
 trust-grant-for-all = 高危步骤仍会询问。当前打开的每个会话各获得一份授权。
-trust-grants = 授权
 trust-grants-suspended = 在此模式下授权不起作用。
 trust-revoke = 撤销
 trust-revoke-all = 撤销所有授权
-trust-scope = 范围
-trust-granted = 授权：{ $scope }
-trust-granted-by = 授权来源
+trust-scoped = { $state }：{ $scope }
+trust-granted = 已授权：{ $scope }
 
 ## Away and pause
 
@@ -116,7 +115,6 @@ trust-digest-read = 知道了
 trust-away-over = 离开时间已结束
 trust-away-usage = 请写明时长，例如 /away 8h。发送 /back 可结束。
 trust-not-away = 你没有处于离开状态。
-trust-minutes = { $count } 分钟
 
 ## Shortcuts
 

@@ -8,6 +8,7 @@ import { heldCode } from "./state/pairing";
 import { waiting } from "./state/queue";
 import { token } from "./state/session";
 import { useShiftReports } from "./state/steady";
+import { ControlBanners } from "./trust/ControlBanners";
 import { Logo } from "./ui/Icon";
 import { Literal } from "./ui/Literal";
 import { Navigation } from "./ui/Navigation";
@@ -18,7 +19,7 @@ import { say } from "./words";
 function Status() {
   return (
     <p class="status">
-      {policy.value && <span>{say(`mode-${policy.value.mode}`)}</span>}
+      {policy.value && <span>{say(`mode-${(policy.value.controls.mode ?? policy.value).mode}`)}</span>}
       <span class="link" data-link={link}>
         {say(`link-${link.value}`)}
       </span>
@@ -40,6 +41,7 @@ function Banners() {
           <p>{say("banner-offline-detail")}</p>
         </Banner>
       )}
+      <ControlBanners />
       {problems.length > 0 && (
         <Banner title={say("banner-policy")}>
           {problems.map((problem) => (

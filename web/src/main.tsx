@@ -15,6 +15,9 @@ import "./styles/payload.css";
 import "./styles/answer.css";
 import "./styles/screens.css";
 import "./styles/notify.css";
+import "./styles/scopes.css";
+import "./styles/batches.css";
+import "./styles/trust.css";
 
 followNotifications();
 followPairingLink();

@@ -12,6 +12,7 @@ export class ApiError extends Error {
     message: string,
     /** Absent when no reply came. */
     readonly status?: number,
+    readonly code?: string,
   ) {
     super(message);
   }
@@ -37,8 +38,12 @@ export async function send(method: string, path: string, body?: object): Promise
 
   if (response.status === 401 && bearer) forgetToken(bearer);
   // A proxy in front of the desk answers in its own format.
-  const problem: { message?: string } | null = await response.json().catch(() => null);
-  throw new ApiError(problem?.message ?? say("unexpected", { status: response.status }), response.status);
+  const problem: { message?: string; error?: string } | null = await response.json().catch(() => null);
+  throw new ApiError(
+    problem?.message ?? say("unexpected", { status: response.status }),
+    response.status,
+    problem?.error,
+  );
 }
 
 export async function call<Reply>(method: string, path: string, body?: object): Promise<Reply> {

@@ -41,6 +41,9 @@ function apply(event: LiveEvent) {
     case "preview":
       supplement(event.id, { preview: event.preview });
       break;
+    case "siblings":
+      supplement(event.id, { siblings: event.siblings });
+      break;
     case "sessions":
       updateSessions(event.sessions);
       break;

@@ -1,33 +1,47 @@
 import { type ReadonlySignal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { link } from "../api/live";
+import type { Edit, Reach } from "../api/types";
 import { recentMessages } from "../state/messages";
 import { decide, type Slot } from "../state/queue";
 import { Icon } from "../ui/Icon";
 import { say } from "../words";
 import { AnswerButton } from "./AnswerButton";
+import { hasOffers, ScopeForm } from "./AnswerScope";
 import { Cancel, EditForm, MessageForm } from "./forms";
+import type { Review } from "./review";
 
-type Step = "choose" | "confirm" | "message" | "edit";
+type Step = "choose" | "confirm" | "message" | "edit" | "scope";
 
 /** The pressed button is gone, so the focus moves on, but never to one that would answer. */
 function focusFor(step: Step): string {
   if (step === "choose") return "[data-kind=square]";
+  if (step === "scope") return ":checked";
   // A phone's keyboard would cover the recent messages.
   const taps = step === "message" && recentMessages.value.length > 0 && matchMedia("(hover: none)").matches;
   return step === "confirm" || taps ? "[data-key=escape]" : "textarea";
 }
 
-function approvalOf({ seen: { card }, edit }: Slot): string {
+const digestsOf = (calls: Edit[]) => calls.map(({ digest }) => digest);
+
+function approvalOf({ seen, edit }: Slot, { shown, running, ownRuns }: Review): string {
+  const { card } = edit ?? seen;
   if (card.question)
     return card.question.type === "plan" ? say("question-approve-plan") : say("question-send");
+  if (card.offers.task_by_default && ownRuns) return say("trust-approve-task");
+  if (shown.length > 0) return say("trust-approve-several", { count: running.length + Number(ownRuns) });
   return edit ? say("edit-approve") : say("answer-approve");
 }
 
-/** `answers` is for a card that asks questions. */
-type Props = { slot: Slot; steady: ReadonlySignal<boolean>; answers?: string[] };
+function denialOf({ seen }: Slot, { shown }: Review): string {
+  if (shown.length > 0) return say("trust-deny-several", { count: shown.length + 1 });
+  return seen.card.question ? say("question-decline") : say("answer-deny");
+}
 
-export function Answer({ slot, steady, answers }: Props) {
+/** `answers` is for a card that asks questions. */
+type Props = { slot: Slot; steady: ReadonlySignal<boolean>; review: Review; answers?: string[] };
+
+export function Answer({ slot, steady, review, answers }: Props) {
   const { card } = slot.edit ?? slot.seen;
   const step = useSignal<Step>("choose");
   const moved = useRef(false);
@@ -39,12 +53,25 @@ export function Answer({ slot, steady, answers }: Props) {
     moved.current = true;
     step.value = next;
   };
-  const approve = () => decide(slot, { answer: "approve", answers });
-  const deny = () => decide(slot, { answer: "deny" });
+  const { ownRuns, running, unseen } = review;
+  const critical = [...(ownRuns ? [{ card }] : []), ...running].some((call) => call.card.risk === "critical");
+  const offersMore = ownRuns && hasOffers(card.offers);
+  const coversTask = ownRuns && card.offers.task_by_default;
+  const complete = !answers?.includes("") && (ownRuns || running.length > 0);
+
+  function approveFor(scope: Pick<Reach, "scope" | "seconds">) {
+    const batch = { siblings: digestsOf(running), left_out: digestsOf(review.leftOut) };
+    if (ownRuns) decide(slot, { answer: "approve", answers, reach: { ...scope, ...batch } });
+    else decide(slot, { answer: "deny", reach: batch });
+  }
+  const approve = () => approveFor({ scope: coversTask ? "task" : "once" });
+  const deny = (message?: string) =>
+    decide(slot, { answer: "deny", message, reach: { left_out: digestsOf(review.shown) } });
 
   const shown = step.value;
   useLayoutEffect(() => {
     if (moved.current) box.current?.querySelector<HTMLElement>(focusFor(shown))?.focus();
+    if (shown === "scope") box.current?.scrollIntoView({ block: "nearest" });
   }, [shown]);
 
   return (
@@ -78,23 +105,34 @@ export function Answer({ slot, steady, answers }: Props) {
           >
             <Icon name="message" />
           </AnswerButton>
-          <AnswerButton ready={ready} onPress={deny} shortcut="d">
-            {card.question ? say("question-decline") : say("answer-deny")}
+          <AnswerButton ready={ready} onPress={() => deny()} shortcut="d">
+            {denialOf(slot, review)}
           </AnswerButton>
-          {card.risk === "critical" ? (
+          {critical ? (
             <AnswerButton ready={ready} onPress={goTo("confirm")} onHold={approve} kind="danger" shortcut="a">
-              {say("answer-hold")}
+              {coversTask ? say("trust-hold-task") : say("answer-hold")}
             </AnswerButton>
           ) : (
-            <AnswerButton
-              ready={ready && !answers?.includes("")}
-              onPress={approve}
-              kind="primary"
-              shortcut="a"
-            >
+            <AnswerButton ready={ready && complete} onPress={approve} kind="primary" shortcut="a">
               <Icon name="check" />
-              {approvalOf(slot)}
+              {approvalOf(slot, review)}
             </AnswerButton>
+          )}
+          {(offersMore || unseen.length > 0) && (
+            <div class="reach">
+              {offersMore && (
+                <AnswerButton ready={ready} onPress={goTo("scope")} shortcut="t">
+                  <Icon name="key" />
+                  {card.offers.task && !coversTask ? say("trust-open-task") : say("trust-open")}
+                </AnswerButton>
+              )}
+              {unseen.length > 0 && (
+                <AnswerButton ready={!slot.sending} onPress={review.showUnseen} shortcut="s">
+                  <Icon name="list" />
+                  {say("trust-siblings-review", { count: unseen.length })}
+                </AnswerButton>
+              )}
+            </div>
           )}
         </>
       )}
@@ -107,7 +145,16 @@ export function Answer({ slot, steady, answers }: Props) {
           <Cancel onPress={goTo("choose")} />
         </>
       )}
-      {shown === "message" && <MessageForm slot={slot} ready={ready} onClose={goTo("choose")} />}
+      {shown === "scope" && (
+        <ScopeForm
+          offers={card.offers}
+          ready={ready && ownRuns}
+          critical={critical}
+          onApprove={approveFor}
+          onClose={goTo("choose")}
+        />
+      )}
+      {shown === "message" && <MessageForm onDeny={deny} ready={ready} onClose={goTo("choose")} />}
       {shown === "edit" && <EditForm slot={slot} onClose={goTo("choose")} />}
     </div>
   );

@@ -1,6 +1,7 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { useId, useMemo, useRef } from "preact/hooks";
 import { agentName } from "../names";
+import { pickedIds } from "../state/picking";
 import { isPending, retire, type Slot, selected, setEdit } from "../state/queue";
 import { useSteady } from "../state/steady";
 import { Countdown } from "../ui/Countdown";
@@ -10,13 +11,18 @@ import { Problem } from "../ui/notices";
 import { stepsOf, ToneMark, toneOf } from "../ui/Progress";
 import { say } from "../words";
 import { Answer } from "./Answer";
+import { hasOffers } from "./AnswerScope";
+import { Pick } from "./AnswerSeveral";
 import { folderName, kindOf, subjectOf } from "./actions";
 import { Causes } from "./Causes";
 import { answersOf, Choices, type Reply } from "./Choices";
 import { AwaitedForecasts, Forecasts } from "./Forecasts";
+import { HeldDenial } from "./HeldDenial";
 import { Origin } from "./Origin";
 import { Payload } from "./Payload";
 import { Plan } from "./Plan";
+import { useReview } from "./review";
+import { Siblings } from "./Siblings";
 
 function Fate({ slot: { request, lostTo } }: { slot: Slot }) {
   if (lostTo) {
@@ -64,7 +70,9 @@ export function RequestCard({ slot }: { slot: Slot }) {
   const { icon, title, badge } = kindOf(card);
 
   const element = useRef<HTMLElement>(null);
-  const steady = useSteady(element, [digest, preview]);
+  const review = useReview(seen);
+  const picking = pickedIds.value !== null;
+  const steady = useSteady(element, [digest, preview, picking]);
   const heading = useId();
   const isSelected = useComputed(() => selected.value === request.id);
   const replies = useSignal<Reply[]>([]);
@@ -77,6 +85,7 @@ export function RequestCard({ slot }: { slot: Slot }) {
         card.question.type === "plan" && <Plan plan={card.question.plan} />
       ) : (
         <>
+          <HeldDenial card={card} />
           <Causes causes={card.causes} subject={subjectOf(card)} />
           <Payload key={digest} card={card} preview={preview} />
           {preview && <Forecasts preview={preview} cwd={card.cwd} />}
@@ -92,6 +101,7 @@ export function RequestCard({ slot }: { slot: Slot }) {
       tabIndex={-1}
       data-id={request.id}
       data-risk={question ? "routine" : card.risk}
+      data-reach={hasOffers(card.offers) || review.unseen.length > 0}
       aria-labelledby={heading}
       aria-current={isSelected}
       onFocusIn={() => {
@@ -115,7 +125,10 @@ export function RequestCard({ slot }: { slot: Slot }) {
       {edit && <Replaced slot={slot} open={open} />}
       {question?.type === "choices" && <Choices choices={question.choices} replies={replies} open={open} />}
       <Origin card={seen.card} context={seen.context} />
-      {open ? <Answer slot={slot} steady={steady} answers={answers} /> : <Fate slot={slot} />}
+      {!picking && <Siblings review={review} own={card} open={open} />}
+      {open && !picking && <Answer slot={slot} steady={steady} review={review} answers={answers} />}
+      {open && picking && <Pick slot={slot} />}
+      {!open && <Fate slot={slot} />}
       {open && <Problem text={slot.problem} />}
     </article>
   );

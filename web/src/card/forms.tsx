@@ -5,7 +5,7 @@ import type { TextareaHTMLAttributes } from "preact";
 import { api } from "../api/client";
 import { link } from "../api/live";
 import { recentMessages } from "../state/messages";
-import { decide, type Slot, setEdit } from "../state/queue";
+import { type Slot, setEdit } from "../state/queue";
 import { Literal } from "../ui/Literal";
 import { Problem } from "../ui/notices";
 import { useTask } from "../ui/useTask";
@@ -38,12 +38,11 @@ function Field({ label, onText, onSend, onClose, ...attributes }: Handlers & Tex
   );
 }
 
-type Props = { slot: Slot; onClose: () => void };
+type MessageProps = { ready: boolean; onDeny: (message?: string) => void; onClose: () => void };
 
-export function MessageForm({ slot, ready, onClose }: Props & { ready: boolean }) {
+export function MessageForm({ ready, onDeny, onClose }: MessageProps) {
   const draft = useSignal("");
-  const deny = (message: string) =>
-    ready && decide(slot, { answer: "deny", message: message.trim() || undefined });
+  const deny = (message: string) => ready && onDeny(message.trim() || undefined);
   const send = () => deny(draft.value);
   return (
     <>
@@ -78,7 +77,7 @@ export function MessageForm({ slot, ready, onClose }: Props & { ready: boolean }
 }
 
 /** Has another command judged. Approving it is a step of its own. */
-export function EditForm({ slot: { seen, edit }, onClose }: Props) {
+export function EditForm({ slot: { seen, edit }, onClose }: { slot: Slot; onClose: () => void }) {
   const draft = useSignal(subjectOf(edit?.card ?? seen.card));
   const { busy, problem, run } = useTask();
   const ready = link.value === "live" && !busy.value && draft.value.trim() !== "";

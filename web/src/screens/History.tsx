@@ -22,7 +22,9 @@ const Ago = ({ time }: { time: number }) => <>{ago(time)}</>;
 
 function Row({ entry }: { entry: Entry }) {
   const { standing, outcome, result } = entry;
-  const unasked = [say(`history-outcome-${outcome}`), result && say(`result-${result}`)]
+  const grant = entry.by?.type === "grant" ? entry.by : undefined;
+  const granted = grant && say("trust-granted", { scope: say(`trust-scope-${grant.scope}`) });
+  const unasked = [granted ?? say(`history-outcome-${outcome}`), result && say(`result-${result}`)]
     .filter(Boolean)
     .join(" › ");
   // The record holds an edited command as it ran. The agent's own is in the request.
@@ -57,6 +59,7 @@ function Row({ entry }: { entry: Entry }) {
           facts={[
             { label: say("history-why"), value: entry.why },
             { label: say("history-rule"), value: entry.rule },
+            { label: say("trust-grant"), value: grant?.id, code: true },
             { label: say("history-risk"), value: say(`risk-${entry.risk}`) },
             { label: say("history-standing"), value: standing?.summary },
             { label: say("history-proposed"), value: proposed, code: true },

@@ -1,9 +1,11 @@
 import { useEffect, useRef } from "preact/hooks";
 import { link } from "../api/live";
 import type { Request } from "../api/types";
+import { PickBar } from "../card/AnswerSeveral";
 import { subjectOf } from "../card/actions";
 import { RequestCard } from "../card/RequestCard";
-import { cards, drawMore, drawn, receipts } from "../state/queue";
+import { pickedIds, startPicking } from "../state/picking";
+import { cards, drawMore, drawn, receipts, waiting } from "../state/queue";
 import { Literal } from "../ui/Literal";
 import { Empty } from "../ui/notices";
 import { stepsOf, ToneMark, toneOf } from "../ui/Progress";
@@ -52,13 +54,21 @@ export function Pending() {
   const left = cards.value.length - drawn.value;
   return (
     <>
-      <h1 class="screen-title">{say("screens-pending")}</h1>
+      <div class="screen-head pending-head">
+        <h1 class="screen-title">{say("screens-pending")}</h1>
+        {waiting.value > 1 && !pickedIds.value && (
+          <button type="button" class="text-button" onClick={startPicking}>
+            {say("trust-select")}
+          </button>
+        )}
+      </div>
       <div class="cards">
         {cards.value.slice(0, drawn.value).map((slot) => (
           <RequestCard key={slot.request.id} slot={slot} />
         ))}
       </div>
       {left > 0 && <More key={drawn.value} left={left} />}
+      {pickedIds.value && <PickBar />}
       {cards.value.length === 0 && <NoCards />}
       {receipts.value.length > 0 && (
         <section class="recent" aria-label={say("pending-recent")}>

@@ -6,6 +6,8 @@ import { Quote } from "../card/Origin";
 import { agentName } from "../names";
 import { ago } from "../state/clock";
 import { fetchSessions, keyOf, sessions } from "../state/sessions";
+import { AllSessions } from "../trust/AllSessions";
+import { SessionTrust, whyMode } from "../trust/SessionTrust";
 import { Icon, type IconName } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
 import { Empty, Problem } from "../ui/notices";
@@ -21,8 +23,14 @@ const LOOKS: Record<Session["activity"], { rank: number; tone: Tone; icon: IconN
 };
 const RULE_TONES = { allow: "good", ask: "waiting", deny: "bad" };
 
-function Policy({ policy: { mode, rules, rule_count } }: Pick<Session, "policy">) {
-  const summary = `${say(`mode-${mode}`)} · ${say("sessions-rules", { count: rule_count })}`;
+function Policy({ session }: { session: Session }) {
+  const { mode, rules, rule_count } = session.policy;
+  const summary = (
+    <>
+      {`${say(`mode-${mode}`)} · ${say("sessions-rules", { count: rule_count })}`}
+      <small>{whyMode(session)}</small>
+    </>
+  );
   if (rules.length === 0) return <p class="policy">{summary}</p>;
   return (
     <details class="policy">
@@ -74,8 +82,9 @@ function SessionCard({ session }: { session: Session }) {
       </header>
       <Quote speaker={say("context-prompt")} text={session.prompt} />
       <Tally session={session} />
+      <SessionTrust session={session} />
       <footer>
-        <Policy policy={session.policy} />
+        <Policy session={session} />
         {activity === "waiting" && (
           <a class="text-button" href="#pending">
             {say("sessions-answer")}
@@ -101,6 +110,7 @@ export function Sessions() {
     <>
       <h1 class="screen-title">{say("screens-sessions")}</h1>
       <Problem text={problem.value} />
+      <AllSessions sessions={shown} />
       {sessions.value?.size === 0 && (
         <Empty icon="pulse" title={say("sessions-empty")} detail={say("sessions-empty-detail")} />
       )}

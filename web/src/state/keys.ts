@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { SCREENS, screen } from "../screens/list";
+import { togglePick } from "./picking";
 import { selected } from "./queue";
 
 const OFF = "sayso.keys-off";
@@ -30,7 +31,10 @@ function select(step: 1 | -1) {
 }
 
 function press(key: string): boolean {
-  const buttons = [...(selectedCard()?.querySelectorAll<HTMLElement>("[data-key]") ?? [])];
+  const holders = [selectedCard(), document.querySelector(".pick-bar")];
+  const buttons = holders.flatMap((holder) => [
+    ...(holder?.querySelectorAll<HTMLElement>("[data-key]") ?? []),
+  ]);
   const matching = buttons.filter((button) => button.dataset.key === key);
   for (const button of matching) {
     const { top, bottom } = button.getBoundingClientRect();
@@ -54,6 +58,7 @@ function act(key: string, repeat: boolean): boolean {
   else if (numbered) location.hash = numbered.name;
   else if (key === "/") search();
   else if (key === "?") document.querySelector<HTMLDialogElement>("dialog.help")?.showModal();
+  else if (key === "v" && selectedCard() && selected.value) togglePick(selected.value);
   else if (press(key)) return true;
   else if (key === "escape") selected.value = undefined;
   else return false;

@@ -53,7 +53,7 @@ function change(id: string, changes: Partial<Slot>) {
 }
 
 /** Adds what follows a card. */
-export function supplement(id: string, more: Partial<Pick<Request, "context" | "preview">>) {
+export function supplement(id: string, more: Partial<Pick<Request, "context" | "preview" | "siblings">>) {
   const slot = slotOf(id);
   if (slot) change(id, { seen: { ...slot.seen, ...more } });
 }
@@ -110,8 +110,8 @@ export function syncQueue(pending: Request[]) {
   const knownIds = new Set(known.map(({ id }) => id));
   const arrived = pending.filter(({ id }) => !knownIds.has(id));
   const kept = cards.value.map((slot) => {
-    const { context, preview } = stillPending.get(slot.request.id) ?? slot.seen;
-    return { ...slot, seen: { ...slot.seen, context, preview: slot.seen.preview ?? preview } };
+    const { context, preview, siblings } = stillPending.get(slot.request.id) ?? slot.seen;
+    return { ...slot, seen: { ...slot.seen, context, siblings, preview: slot.seen.preview ?? preview } };
   });
   cards.value = [...kept, ...arrived.map((request) => ({ request, seen: request }))];
 }
@@ -131,7 +131,10 @@ export async function decide({ request, edit }: Slot, decision: Omit<Decision, "
     change(id, { answered: true });
     if (decision.message) rememberMessage(decision.message);
   } catch (error) {
-    if (error instanceof ApiError && error.status === 409) change(id, { lostTo: error.message });
+    const siblings = decision.reach?.siblings?.length || decision.reach?.left_out?.length;
+    if (error instanceof ApiError && error.code === "wrong-digest" && siblings)
+      change(id, { problem: say("trust-siblings-changed") });
+    else if (error instanceof ApiError && error.status === 409) change(id, { lostTo: error.message });
     else if (error instanceof ApiError && error.status) change(id, { problem: error.message });
     else change(id, { problem: say("answer-unconfirmed") });
   }

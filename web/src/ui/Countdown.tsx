@@ -9,7 +9,8 @@ function digits(seconds: number): string {
   return `${minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${pad(minutes)}`}:${pad(seconds)}`;
 }
 
-export function Countdown({ from, until }: { from: number; until: number }) {
+/** With no `from`, there is no ring to show how much of the time has passed. */
+export function Countdown({ from = 0, until }: { from?: number; until: number }) {
   const leftMs = Math.max(0, until - Math.max(now.value, from));
   const seconds = Math.floor(leftMs / 1000);
   return (
@@ -19,10 +20,12 @@ export function Countdown({ from, until }: { from: number; until: number }) {
       aria-label={say("card-time-left")}
       data-urgent={seconds <= URGENT_SECONDS}
     >
-      <svg viewBox="0 0 16 16" aria-hidden="true">
-        <circle cx="8" cy="8" r="6" opacity="0.25" />
-        <circle cx="8" cy="8" r="6" pathLength={1} stroke-dasharray={`${leftMs / (until - from || 1)} 1`} />
-      </svg>
+      {from > 0 && (
+        <svg viewBox="0 0 16 16" aria-hidden="true">
+          <circle cx="8" cy="8" r="6" opacity="0.25" />
+          <circle cx="8" cy="8" r="6" pathLength={1} stroke-dasharray={`${leftMs / (until - from || 1)} 1`} />
+        </svg>
+      )}
       {digits(seconds)}
     </span>
   );

@@ -21,10 +21,12 @@ export function ToneMark({ tone, icon = ICONS[tone] }: { tone: Tone; icon?: Icon
 }
 
 /** The steps that a request has really passed, such as "Approved › Delivered › Ran". */
-export function stepsOf({ state, edited, delivered_at, result }: Standing): string {
+export function stepsOf({ state, edited, scope, delivered_at, result }: Standing): string {
   const steps = [
     edited && say("edit-done"),
-    say(`state-${state}`),
+    scope
+      ? say("trust-scoped", { state: say(`state-${state}`), scope: say(`trust-scope-${scope}`) })
+      : say(`state-${state}`),
     delivered_at && say("delivered"),
     result && say(`result-${result}`),
   ];

@@ -1,0 +1,30 @@
+import { useId } from "preact/hooks";
+import type { Session } from "../api/types";
+import { Problem } from "../ui/notices";
+import { say } from "../words";
+import { ControlBar } from "./ControlBar";
+import { useControl } from "./useControl";
+
+export function AllSessions({ sessions }: { sessions: Session[] }) {
+  const { send, problem, disabled } = useControl();
+  const heading = useId();
+  return (
+    <section class="session all-sessions" aria-labelledby={heading}>
+      <div class="screen-head">
+        <h2 id={heading}>{say("trust-all-sessions")}</h2>
+        {sessions.some(({ trust }) => trust.grants.length > 0) && (
+          <button
+            type="button"
+            class="text-button"
+            disabled={disabled}
+            onClick={() => send({ type: "revoke" })}
+          >
+            {say("trust-revoke-all")}
+          </button>
+        )}
+      </div>
+      <Problem text={problem} />
+      <ControlBar />
+    </section>
+  );
+}
