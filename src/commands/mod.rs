@@ -11,6 +11,7 @@ mod mcp;
 mod pair;
 mod requests;
 mod serve;
+mod suggest;
 mod tailscale;
 mod uninstall;
 
@@ -64,6 +65,8 @@ enum Command {
         #[command(flatten)]
         format: Format,
     },
+    /// List the rules that your answers speak for, and accept or dismiss them
+    Suggest(suggest::Suggest),
     #[command(flatten)]
     Judging(judging::Command),
     /// Put the gate between an MCP client and a server
@@ -96,6 +99,7 @@ impl Cli {
             Command::Deny(deny) => deny.run(&paths()?),
             Command::Controls(command) => command.run(&paths()?),
             Command::Log { limit, format } => log::run(&paths()?, limit, format),
+            Command::Suggest(suggest) => suggest.run(&paths()?),
             Command::Judging(command) => return command.run(&paths()?),
             Command::Mcp(mcp) => return mcp.run(),
             Command::Openapi => Ok(terminal::json_line(&sayso_desk::http::description())?),

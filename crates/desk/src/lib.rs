@@ -15,6 +15,7 @@ pub mod scopes;
 mod sessions;
 mod standing;
 mod store;
+pub mod suggestions;
 pub mod views;
 
 use std::path::Path;

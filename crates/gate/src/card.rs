@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use sayso_agents::Stage;
+use sayso_engine::learning::Lesson;
 use sayso_engine::mask::{mask, mask_excerpts};
 use sayso_engine::trust::Offers;
 use sayso_engine::{Action, Outcome, highlight};
@@ -101,6 +102,7 @@ pub fn for_journal(case: &Case) -> JudgedCall {
         outcome: case.verdict.outcome,
         risk: case.verdict.risk,
         cause,
+        lesson: Lesson::of(call, &case.verdict, &case.source.surroundings),
     }
 }
 

@@ -15,6 +15,7 @@ pub fn run(gate: &Gate, errand: Errand) -> Done {
     match errand {
         Errand::Edit { id, command } => done(gate.holds.edit(gate, &id, command)),
         Errand::Control { control } => done(gate.control(control)),
+        Errand::Unsettled { suggestions } => done(Ok(gate.rulebook.unsettled(suggestions))),
         Errand::Always { id, digest, scope } => done(save_rules(gate, &id, &digest, scope)),
     }
 }

@@ -1,5 +1,6 @@
 //! What the desk has the gate do for a person, since only the gate sees the agent's disk and its sessions.
 
+use sayso_engine::learning::Suggestion;
 use sayso_engine::trust::Scope;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,8 @@ pub enum Errand {
     Always { id: String, digest: String, scope: Scope },
     /// Gives nothing.
     Control { control: Control },
+    /// Gives those of the suggestions that would change what the policy says.
+    Unsettled { suggestions: Vec<Suggestion> },
 }
 
 /// What an errand gives, or why it failed, in words for the person.

@@ -1,5 +1,6 @@
 //! The entries of a gate's journal. They are stored, so fields are only ever added. Secrets are masked.
 
+use sayso_engine::learning::Lesson;
 use sayso_engine::{Judged, Outcome, Risk};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -47,6 +48,9 @@ pub struct JudgedCall {
     pub risk: Risk,
     /// The effect that best explains the outcome.
     pub cause: Option<Judged>,
+    /// Only for a call that asks.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lesson: Option<Lesson>,
 }
 
 /// What became of a call.

@@ -6,6 +6,7 @@ mod live;
 mod problem;
 mod reach;
 mod routes;
+mod suggestions;
 
 use std::sync::Arc;
 
@@ -57,6 +58,7 @@ fn paired_routes() -> OpenApiRouter<App> {
         .routes(routes!(routes::pairing_code))
         .routes(routes!(live::live))
         .merge(reach::routes())
+        .merge(suggestions::routes())
 }
 
 fn api(paired: OpenApiRouter<App>) -> (Router<App>, utoipa::openapi::OpenApi) {

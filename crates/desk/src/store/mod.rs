@@ -2,6 +2,7 @@
 
 mod devices;
 mod digest;
+mod lessons;
 mod notify;
 mod record;
 mod requests;

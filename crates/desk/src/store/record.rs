@@ -22,6 +22,7 @@ impl Store {
             let update = match &entry.fact {
                 Fact::Judged(call) => {
                     insert(&mut transaction, entry, call).await?;
+                    super::lessons::insert(&mut transaction, entry, call).await?;
                     continue;
                 }
                 Fact::Delivered => query("UPDATE record SET delivered_at = $1 WHERE id = $2 AND delivered_at IS NULL RETURNING outcome")

@@ -9,9 +9,9 @@ use super::word::{Word, base_name, could_match, is_mark};
 use crate::Reason;
 use crate::wildcard::listed;
 
-const READ_ONLY: &str = "check replay status pending log schema openapi help --help -h --version -V";
-const DECIDING: &str =
-    "approve deny away back pause resume sessions pair inbox rule mode serve setup install uninstall device*";
+const READ_ONLY: &str = "check status pending log schema openapi help --help -h --version -V";
+const DECIDING: &str = "approve deny away back pause resume sessions pair inbox rule mode serve setup install \
+    uninstall device* suggest replay";
 /// These change the agents' settings or the service, whatever `SAYSO_HOME` is.
 const INSTALLING: &str = "setup install uninstall";
 /// Ways to spell Sayso's process or service. Others, such as `sayso-db-1`, are a namesake's.
@@ -45,8 +45,11 @@ fn only_reads(arguments: &[Word]) -> bool {
     let words: Vec<&str> =
         arguments.iter().map(|word| word.text.as_str()).filter(|word| *word != "--json").collect();
     match words.as_slice() {
-        [] | ["mode" | "sessions" | "doctor"] | ["rule", "list", ..] => true,
+        [] | ["mode" | "sessions" | "suggest" | "doctor"] | ["rule", "list", ..] => true,
         [verb, "--help" | "-h"] => !verb.contains(is_mark),
+        ["replay", rest @ ..] => {
+            !rest.iter().any(|word| word.starts_with("--save") || could_match(word, "--save"))
+        }
         [verb, ..] => listed(READ_ONLY, verb),
     }
 }

@@ -1,11 +1,17 @@
 //! One effect, described just widely enough that a rule for it is of use another day.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::MAX_COMMAND_BYTES;
+use crate::mask::mask_excerpts;
 use crate::policy::{Comparison, Conditions, Rule, Scalar};
-use crate::{Outcome, Reason};
+use crate::{Call, Outcome, Reason, wildcard};
+
+/// Stands for a word that cannot be known before the call runs.
+pub(super) const UNKNOWN: &str = "…";
 
 /// The conditions of a narrow rule, apart from its project. It is stored, so fields are only ever added.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -47,8 +53,22 @@ impl Habit {
         self.directory.as_ref().is_some_and(|directory| !directory.starts_with('/'))
     }
 
-    pub(super) fn texts(&self) -> impl Iterator<Item = &String> {
-        [&self.server, &self.tool, &self.command, &self.directory, &self.target].into_iter().flatten()
+    /// What it has in common with the habits that differ only in their reason.
+    pub(super) fn step(&self) -> Self {
+        Self { reason: Reason::Inspect, ..self.clone() }
+    }
+
+    /// Whether a rule for this might match `other`, in any project. Doubt counts as a match.
+    pub(super) fn covers(&self, other: &Self) -> bool {
+        let holds = |own: &Option<String>, given: &Option<String>, test: fn(&str, &str) -> bool| {
+            own.as_ref().is_none_or(|own| given.as_ref().is_some_and(|given| test(own, given)))
+        };
+        self.reason == other.reason
+            && holds(&self.server, &other.server, str::eq_ignore_ascii_case)
+            && holds(&self.tool, &other.tool, str::eq_ignore_ascii_case)
+            && holds(&self.command, &other.command, begins_command)
+            && holds(&self.target, &other.target, matches_target)
+            && (self.command.is_some() || holds(&self.directory, &other.directory, holds_path))
     }
 
     pub fn rule(&self, outcome: Outcome, project: Option<&Path>) -> Rule {
@@ -91,4 +111,42 @@ pub(super) fn joined(rules: impl IntoIterator<Item = Rule>) -> Vec<Rule> {
         rule.when.effect.dedup();
     }
     joined
+}
+
+fn begins_command(start: &str, command: &str) -> bool {
+    // `/usr/bin/git` is `git`, and `./x.sh` is `x.sh`.
+    let same = |one: &str, other: &str| one.rsplit('/').next() == other.rsplit('/').next();
+    let mut words = command.split(' ');
+    for wanted in start.split(' ') {
+        match words.next() {
+            Some(UNKNOWN) => return true,
+            Some(word) if same(word, wanted) => {}
+            _ => return false,
+        }
+    }
+    true
+}
+
+fn matches_target(pattern: &str, target: &str) -> bool {
+    let bare = |text: &str| text.split_once("://").map_or(text, |(_, rest)| rest).to_lowercase();
+    let (pattern, target) = (bare(pattern), bare(target));
+    wildcard::matches(&pattern, &target) || wildcard::matches(&pattern, &format!("{target}/"))
+}
+
+fn holds_path(folder: &str, path: &str) -> bool {
+    (folder == "." && !path.starts_with('/')) || Path::new(path).starts_with(folder)
+}
+
+/// With the secrets of `call` masked.
+pub(super) fn masked(call: &Call, mut habits: Vec<Habit>) -> Vec<Habit> {
+    let source = call.subject();
+    let texts = habits.iter_mut().flat_map(|Habit { server, tool, command, directory, target, .. }| {
+        [server, tool, command, directory, target].into_iter().flatten()
+    });
+    mask_excerpts(&source[..source.floor_char_boundary(MAX_COMMAND_BYTES)], texts);
+    habits
+}
+
+pub(super) fn distinct(habits: impl IntoIterator<Item = Habit>) -> Vec<Habit> {
+    habits.into_iter().collect::<BTreeSet<_>>().into_iter().collect()
 }

@@ -4,6 +4,7 @@ mod catalogue;
 pub mod editing;
 mod loaded;
 mod project;
+mod suggestions;
 #[cfg(test)]
 mod tests;
 mod user;
