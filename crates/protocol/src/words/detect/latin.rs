@@ -1,0 +1,107 @@
+//! Tells languages in the Latin alphabet apart, by their common words.
+
+use std::collections::BTreeSet;
+
+use super::lexicon::{ABOUT_WORDS, ALSO_ENGLISH, ENGLISH, FILLERS, LEXICONS, Lexicon, PERSONAL, REQUESTS};
+use super::prose::{is_in_word, is_punctuation};
+use crate::words::Language;
+
+/// The points for a common word. Spelling alone earns fewer where the word may be a name.
+const WORD: usize = 2;
+/// More than any one word gives, since English borrows single words.
+const ENOUGH: usize = WORD + 1;
+const FEWEST_ENGLISH_WORDS: usize = 3;
+
+pub fn is_latin(letter: char) -> bool {
+    letter.is_alphabetic() && matches!(letter, 'A'..='\u{2ff}' | '\u{1e00}'..='\u{1eff}')
+}
+
+struct Word {
+    lower: String,
+    is_capitalised: bool,
+}
+
+/// The words of a sentence, without paths, addresses, identifiers and the likes of "ok".
+pub struct Words {
+    words: Vec<Word>,
+    /// How many things there are in the Latin alphabet, words or not.
+    pub terms: usize,
+    /// How many words are English grammar.
+    pub grammar: usize,
+}
+
+impl Words {
+    pub fn of(sentence: &str) -> Self {
+        let is_gap = |letter: char| {
+            letter.is_whitespace() || ",，。".contains(letter) || letter.is_alphabetic() && !is_latin(letter)
+        };
+        let terms = sentence.split(is_gap).map(|term| term.trim_matches(is_punctuation));
+        let terms: Vec<&str> = terms.filter(|term| term.contains(is_in_word) && *term != "-").collect();
+        let is_word = |term: &&&str| term.chars().all(is_in_word) && !term.chars().skip(1).any(char::is_uppercase);
+        let word = |term: &&str| Word {
+            lower: term.to_lowercase().replace('’', "'"),
+            is_capitalised: term.starts_with(char::is_uppercase),
+        };
+        let mut words: Vec<Word> = terms.iter().filter(is_word).map(word).collect();
+        let all = words.len();
+        words.retain(|word| !FILLERS.has(&word.lower));
+        let grammar = words.iter().filter(|word| ENGLISH.has(&word.lower)).count();
+        Self { terms: terms.len() - (all - words.len()), words, grammar }
+    }
+
+    pub fn is_request(&self) -> bool {
+        self.words.first().is_some_and(|word| REQUESTS.has(&word.lower))
+    }
+
+    pub fn is_personal(&self) -> bool {
+        self.is_request() || self.words.iter().any(|word| PERSONAL.has(&word.lower))
+    }
+
+    pub fn is_about_words(&self) -> bool {
+        self.is_personal() && self.words.iter().any(|word| ABOUT_WORDS.has(&word.lower))
+    }
+
+    pub fn language(&self) -> Option<Language> {
+        let mut seen = BTreeSet::new();
+        let distinct = self.words.iter().filter(|word| seen.insert(&word.lower));
+        let is_shared = |word: &Word| ENGLISH.has(&word.lower) || ALSO_ENGLISH.has(&word.lower);
+        let distinct: Vec<(&Word, bool)> = distinct.map(|word| (word, is_shared(word))).collect();
+        let english = WORD * distinct.iter().filter(|(word, _)| ENGLISH.has(&word.lower)).count();
+
+        let score = |lexicon: &Lexicon| {
+            let (mut all, mut own) = (0, 0);
+            for (word, is_shared) in &distinct {
+                let points = points(lexicon, word);
+                all += points;
+                own += if *is_shared { 0 } else { points };
+            }
+            (all, own)
+        };
+        let scores = LEXICONS.iter().map(|lexicon| (score(lexicon), lexicon.tag));
+        // Of equals the last wins, and German is first: it is never taken on a tie.
+        let ((all, own), tag) = scores.max_by_key(|(score, _)| *score)?;
+        let lead = if self.is_request() && english > 0 { WORD } else { 0 };
+        let is_enough = own >= ENOUGH || own >= WORD && all >= own + WORD && all >= english + 2 * WORD;
+        if is_enough && all > english + lead {
+            return Some(Language::from_tag(tag));
+        }
+        let is_long_enough = self.terms >= FEWEST_ENGLISH_WORDS && self.words.len() >= FEWEST_ENGLISH_WORDS - 1;
+        // "in" or "was" alone may as well be German, and "a" or "no" Spanish.
+        let is_clear = english > all || english > own && (self.is_request() || own == 0 && english > WORD);
+        (is_long_enough && is_clear).then_some(Language::ENGLISH)
+    }
+}
+
+fn points(lexicon: &Lexicon, Word { lower, is_capitalised }: &Word) -> usize {
+    // French and Italian join a short word to the next: "l'erreur".
+    let elided = lower.find('\'').and_then(|at| lower.get(..=at)).filter(|start| start.len() > 1);
+    if lexicon.words.has(lower) || elided.is_some_and(|start| lexicon.words.has(start)) {
+        return WORD;
+    }
+    let has_ending = |ending: &str| lower.len() > ending.len() + 2 && lower.ends_with(ending);
+    let has_letter = !lower.is_ascii() && lower.contains(|letter| lexicon.letters.contains(letter));
+    if has_letter || lexicon.endings.split_whitespace().any(has_ending) {
+        return if *is_capitalised { WORD / 2 } else { WORD };
+    }
+    0
+}
