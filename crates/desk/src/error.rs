@@ -1,12 +1,14 @@
 //! Everything that the desk can refuse or fail at.
 
+use sayso_protocol::words::Language;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("This device is not paired, or was revoked. Run `sayso pair` to pair it.")]
+    #[error("{}", self.said_in(Language::ENGLISH))]
     NotPaired,
-    #[error("That code is wrong, used or expired. Run `sayso pair` for a new one.")]
+    #[error("{}", self.said_in(Language::ENGLISH))]
     WrongCode,
-    #[error("Too many wrong codes. Wait a minute and try again.")]
+    #[error("{}", self.said_in(Language::ENGLISH))]
     TooManyAttempts,
     #[error("{0}")]
     Forbidden(String),
@@ -14,9 +16,9 @@ pub enum Error {
     NotFound(&'static str),
     #[error("{0}")]
     Invalid(String),
-    #[error("Too late. {0}")]
+    #[error("{}", Language::ENGLISH.say("too-late", &[("standing", .0)]))]
     AlreadySettled(String),
-    #[error("The digest is not that of this request. Read the request again.")]
+    #[error("{}", self.said_in(Language::ENGLISH))]
     WrongDigest,
     #[error("the database failed: {0}")]
     Database(#[from] sqlx::Error),
@@ -26,4 +28,18 @@ pub enum Error {
     Stored(#[from] serde_json::Error),
     #[error(transparent)]
     Io(#[from] std::io::Error),
+}
+
+impl Error {
+    /// The refusals that a person meets in ordinary use are translated. The rest are in English.
+    pub(crate) fn said_in(&self, language: Language) -> String {
+        let id = match self {
+            Self::NotPaired => "problem-not-paired",
+            Self::WrongCode => "problem-wrong-code",
+            Self::TooManyAttempts => "problem-too-many-attempts",
+            Self::WrongDigest => "problem-wrong-digest",
+            _ => return self.to_string(),
+        };
+        language.say(id, &[])
+    }
 }

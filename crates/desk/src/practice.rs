@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use sayso_engine::trust::Offers;
-use sayso_engine::{Action, Risk};
+use sayso_engine::{Action, Decider, Risk};
 use sayso_protocol::link::{Ask, Card, Cause, Withdrawal};
+use sayso_protocol::words::Language;
 use sayso_protocol::{clock, ids};
 
-use crate::views::{Request, State};
+use crate::views::{Request, Sequel, State};
 use crate::{Desk, Error};
 
 /// Reason codes are the gate's own, so no agent can pass its call off as practice.
@@ -34,7 +35,7 @@ impl Desk {
 }
 
 fn card() -> Card {
-    let why = "This is practice. No agent asked, and nothing runs whatever you answer.".into();
+    let why = Language::ENGLISH.reason(REASON);
     let cause = Cause {
         reason: REASON.into(),
         risk: Risk::Sensitive,
@@ -42,7 +43,7 @@ fn card() -> Card {
         target: None,
         span: None,
         rule: None,
-        by: None,
+        by: Some(Decider::Sayso),
     };
     Card {
         agent: "Practice".into(),
@@ -69,8 +70,7 @@ impl Request {
     /// No agent will ever confirm an answer to practice, so its summary must not wait for that.
     pub(crate) fn close_if_practice(&mut self) {
         if self.is_practice() && matches!(self.standing.state, State::Approved | State::Denied) {
-            let summary = &mut self.standing.summary;
-            *summary = summary.replace("Not yet delivered.", "It was practice, so nothing ran.");
+            self.standing.set_sequel(Some(Sequel::Practice));
         }
     }
 }

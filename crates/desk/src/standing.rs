@@ -2,8 +2,9 @@
 
 use sayso_engine::trust::Scope;
 use sayso_protocol::journal::CallResult;
+use sayso_protocol::words::Language;
 
-use crate::views::{Standing, State};
+use crate::views::{Sequel, Standing, State};
 
 impl Standing {
     pub(crate) fn pending() -> Self {
@@ -18,48 +19,67 @@ impl Standing {
             scope: None,
             delivered_at: None,
             result: None,
+            sequel: None,
             summary,
         }
         .worded()
     }
 
-    /// Fills in `summary`.
-    pub(crate) fn worded(self) -> Self {
-        let device = self.device.as_deref().unwrap_or("a device");
-        let reach = match self.scope {
-            None | Some(Scope::Once) => "",
-            Some(Scope::Batch) => ", with calls that follow it",
-            Some(Scope::Kind) => ", for this kind of step in the task",
-            Some(Scope::Task) => ", for the whole task",
-            Some(Scope::Time) => ", for a time",
-            Some(Scope::Project) => ", always in this project",
-            Some(Scope::Everywhere) => ", always and everywhere",
-        };
-        let state = match self.state {
-            State::Pending => "Waiting for an answer.".to_owned(),
-            State::Approved if self.edited.is_some() => format!("Edited and approved on {device}{reach}."),
-            State::Approved => format!("Approved on {device}{reach}."),
-            State::Denied => format!("Denied on {device}."),
-            State::Expired => "Expired: nobody answered in time.".to_owned(),
-            State::Withdrawn => "Withdrawn: the agent stopped waiting.".to_owned(),
-            State::AnsweredAtTerminal => "Answered at the agent's own prompt.".to_owned(),
-        };
-        let then = match (self.state, self.result, self.delivered_at) {
-            (State::Approved | State::AnsweredAtTerminal, Some(CallResult::Ran), _) => " It ran.",
+    /// Fills in `sequel` and `summary`.
+    pub(crate) fn worded(mut self) -> Self {
+        self.set_sequel(match (self.state, self.result, self.delivered_at) {
+            (State::Approved | State::AnsweredAtTerminal, Some(CallResult::Ran), _) => Some(Sequel::Ran),
             (State::Approved | State::AnsweredAtTerminal, Some(CallResult::Failed), _) => {
-                " It ran and failed."
+                Some(Sequel::Failed)
             }
             // Claude does not tell its hook when the terminal answers.
-            (_, Some(CallResult::Ran | CallResult::Failed), _) => {
-                " It ran all the same: it had already been approved at the agent's own prompt."
-            }
-            (_, Some(CallResult::HeldBack), _) => {
-                " The answer did not take effect: the call had ended or changed."
-            }
-            (_, None, Some(_)) => " Delivered to the agent.",
-            (State::Approved | State::Denied, None, None) => " Not yet delivered.",
-            (_, None, None) => "",
+            (_, Some(CallResult::Ran | CallResult::Failed), _) => Some(Sequel::RanAnyway),
+            (_, Some(CallResult::HeldBack), _) => Some(Sequel::HeldBack),
+            (_, None, Some(_)) => Some(Sequel::Delivered),
+            (State::Approved | State::Denied, None, None) => Some(Sequel::Undelivered),
+            (_, None, None) => None,
+        });
+        self
+    }
+
+    pub(crate) fn set_sequel(&mut self, sequel: Option<Sequel>) {
+        self.sequel = sequel;
+        self.summary = self.summary_in(Language::ENGLISH);
+    }
+
+    /// The app does the same in `web/src/sentences.ts`.
+    pub(crate) fn summary_in(&self, language: Language) -> String {
+        let say = |id| language.say(id, &[]);
+        let device = self.device.clone().unwrap_or_else(|| say("standing-some-device"));
+        let reach = match self.scope {
+            None | Some(Scope::Once) => String::new(),
+            Some(Scope::Batch) => say("standing-for-batch"),
+            Some(Scope::Kind) => say("standing-for-kind"),
+            Some(Scope::Task) => say("standing-for-task"),
+            Some(Scope::Time) => say("standing-for-time"),
+            Some(Scope::Project) => say("standing-for-project"),
+            Some(Scope::Everywhere) => say("standing-for-everywhere"),
         };
-        Self { summary: state + then, ..self }
+        let state = match self.state {
+            State::Pending => "standing-pending",
+            State::Approved if self.edited.is_some() => "standing-edited",
+            State::Approved => "standing-approved",
+            State::Denied => "standing-denied",
+            State::Expired => "standing-expired",
+            State::Withdrawn => "standing-withdrawn",
+            State::AnsweredAtTerminal => "standing-answered-at-terminal",
+        };
+        let standing = language.say(state, &[("device", &device), ("reach", &reach)]);
+        let sequel = match self.sequel {
+            None => return standing,
+            Some(Sequel::Ran) => "sequel-ran",
+            Some(Sequel::Failed) => "sequel-failed",
+            Some(Sequel::RanAnyway) => "sequel-ran-anyway",
+            Some(Sequel::HeldBack) => "sequel-held-back",
+            Some(Sequel::Delivered) => "sequel-delivered",
+            Some(Sequel::Undelivered) => "sequel-undelivered",
+            Some(Sequel::Practice) => "sequel-practice",
+        };
+        language.say(sequel, &[("standing", &standing)])
     }
 }

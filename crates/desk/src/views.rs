@@ -24,6 +24,20 @@ pub enum State {
     AnsweredAtTerminal,
 }
 
+/// What came after the answer, worked out from the rest of a standing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Sequel {
+    Ran,
+    Failed,
+    /// It had been approved at the agent's own prompt.
+    RanAnyway,
+    HeldBack,
+    Delivered,
+    Undelivered,
+    Practice,
+}
+
 /// A request's state, and what then happened.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Standing {
@@ -46,7 +60,9 @@ pub struct Standing {
     pub delivered_at: Option<i64>,
     #[schema(required)]
     pub result: Option<CallResult>,
-    /// All of the above in plain words.
+    #[schema(required)]
+    pub sequel: Option<Sequel>,
+    /// All of the above in plain English.
     pub summary: String,
 }
 

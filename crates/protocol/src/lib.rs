@@ -1,5 +1,6 @@
 //! The messages of the gate's socket and of the link, and where a local instance keeps its files.
 
+mod cause;
 pub mod clock;
 pub mod errand;
 pub mod ids;

@@ -2,9 +2,7 @@
 
 use sayso_engine::mask::{mask_excerpts, mask_whole};
 use sayso_engine::trust::{Offers, Scope};
-use sayso_engine::{
-    Action, Decider, Highlight, Judged, Mode, Question, Reason, Risk, Span, may_hold_secrets,
-};
+use sayso_engine::{Action, Decider, Highlight, Mode, Question, Reason, Risk, Span, may_hold_secrets};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -190,36 +188,6 @@ pub struct Cause {
     /// What decided. Absent from cards that were stored without it.
     #[schema(required)]
     pub by: Option<Decider>,
-}
-
-impl From<&Judged> for Cause {
-    fn from(Judged { effect, by, .. }: &Judged) -> Self {
-        let sentence = effect.reason.sentence();
-        let (why, rule) = match by {
-            Decider::Rule { name, why, .. } => {
-                (why.as_deref().unwrap_or(sentence).to_owned(), Some(name.clone()))
-            }
-            Decider::Mode { mode } if *mode < Mode::Normal && effect.risk() <= Risk::Routine => {
-                (format!("{sentence} The mode is {}.", mode.name()), None)
-            }
-            Decider::Denied { .. } => {
-                (format!("{sentence} You denied another route to this earlier in the task."), None)
-            }
-            Decider::Grant { .. } => (format!("{sentence} A grant cleared it."), None),
-            Decider::Away => (format!("{sentence} You were away."), None),
-            Decider::Paused => (format!("{sentence} Sayso was paused, and left it to the agent."), None),
-            _ => (sentence.to_owned(), None),
-        };
-        Self {
-            reason: effect.reason.code().to_owned(),
-            risk: effect.risk(),
-            why,
-            target: effect.target.clone(),
-            span: effect.span,
-            rule,
-            by: Some(by.clone()),
-        }
-    }
 }
 
 /// A person's answer, already on the desk's disk.

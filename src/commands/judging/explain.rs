@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use sayso_engine::{Action, Call, Decider, Judged, Outcome, Reason, Span, Verdict};
+use sayso_protocol::words::Language;
 
 use super::outcome_style;
 use super::underline::{Mark, underline};
@@ -72,7 +73,7 @@ fn describe(out: &mut impl Write, number: &str, judged: &Judged) -> io::Result<(
         out,
         "{BOLD}{number:>3}{BOLD:#}  {style}{:<5}{style:#}  {}",
         outcome.name(),
-        effect.reason.sentence()
+        Language::ENGLISH.reason(effect.reason.code())
     )?;
     if let Some(target) = &effect.target {
         writeln!(out, "{indent}{}", brief(target))?;

@@ -1,4 +1,5 @@
 import type { Cause } from "../api/types";
+import { whyOf } from "../sentences";
 import { Literal } from "../ui/Literal";
 import { say } from "../words";
 
@@ -23,7 +24,7 @@ export function Causes({ causes, subject }: { causes: Cause[]; subject: string }
       {grouped(causes).map(({ cause, targets }) => (
         <li data-risk={cause.risk}>
           <p>
-            <Literal text={cause.why} />
+            <Literal text={whyOf(cause)} />
           </p>
           {[...targets]
             .filter((target) => target !== subject)

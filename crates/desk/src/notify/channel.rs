@@ -1,8 +1,10 @@
 //! One place that notices go to, and the pace at which they go.
 
+use std::env;
 use std::sync::Arc;
 use std::time::Duration;
 
+use sayso_protocol::words::Language;
 use tokio::time::sleep;
 
 use super::board::Reader;
@@ -33,6 +35,14 @@ impl Channel {
         }
     }
 
+    pub async fn language(&self, notifier: &Notifier) -> Language {
+        match self {
+            Self::Device(id, DeviceKind::Telegram) => notifier.chat_language(id).await,
+            Self::Device(id, _) => notifier.push_language(id).await,
+            Self::Webhook(_) | Self::Desktop(_) => language_of_locale(|name| env::var(name).ok()),
+        }
+    }
+
     pub async fn follow(self, notifier: Arc<Notifier>) {
         let mut reader = Reader::new(&notifier.desk.board, &notifier.settings);
         let (mut backoff, mut logged) = (Backoff::default(), None);
@@ -47,7 +57,7 @@ impl Channel {
             if !items.iter().any(|item| reader.is_due(item)) {
                 continue;
             }
-            let failure = match Notice::about(&notifier.desk, &items).await {
+            let failure = match Notice::about(&notifier.desk, &items, self.language(&notifier).await).await {
                 Some(notice) => self.deliver(&notifier, &notice).await.err(),
                 None => None,
             };
@@ -73,5 +83,41 @@ impl Channel {
             Self::Webhook(webhook) => webhook.send(notice, &notice.link(&notifier.address.url())).await,
             Self::Desktop(desktop) => desktop.show(notice).await,
         }
+    }
+}
+
+/// Reads the locale variables as gettext does: `LANGUAGE` lists preferences, unless the locale is `C`.
+fn language_of_locale(variable: impl Fn(&str) -> Option<String>) -> Language {
+    let locale =
+        ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter().filter_map(&variable).find(|value| !value.is_empty());
+    let Some(locale) = locale.filter(|locale| !matches!(locale.split('.').next(), Some("C" | "POSIX")))
+    else {
+        return Language::ENGLISH;
+    };
+    let preferred = variable("LANGUAGE").unwrap_or_default();
+    let tags = preferred.split(':').filter(|tag| !tag.is_empty()).chain([locale.as_str()]);
+    tags.map(Language::from_tag).find(|language| language.is_shipped()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_locale_variables_name_the_language() {
+        let check = |environment: &str, expected| {
+            let variable = |name: &str| {
+                environment
+                    .split(' ')
+                    .find_map(|pair| Some(pair.strip_prefix(name)?.strip_prefix('=')?.into()))
+            };
+            assert_eq!(language_of_locale(variable).tag(), expected, "{environment}");
+        };
+        check("", "en");
+        check("LANG=de_DE.UTF-8", "de");
+        check("LANG=de_DE LC_MESSAGES=ko_KR LC_ALL=", "ko");
+        check("LANG=de_DE LC_MESSAGES=ko_KR LC_ALL=zh_CN", "zh");
+        check("LANG=fr_FR LANGUAGE=fr:de:en", "de");
+        check("LANG=C.UTF-8 LANGUAGE=de", "en");
     }
 }

@@ -119,7 +119,8 @@ impl Notifier {
         for (name, channel) in channels.chain(shared) {
             let notifier = self.clone();
             tests.spawn(async move {
-                let sent = channel.deliver(&notifier, &Notice::test(notifier.desk.pending_count())).await;
+                let notice = Notice::test(channel.language(&notifier).await, notifier.desk.pending_count());
+                let sent = channel.deliver(&notifier, &notice).await;
                 TestResult { name, problem: sent.err().map(|failure| failure.why) }
             });
         }

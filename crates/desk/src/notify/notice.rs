@@ -8,6 +8,7 @@ use sayso_engine::{Action, Question, Risk};
 use sayso_protocol::clock;
 use sayso_protocol::link::{Ask, Card};
 use sayso_protocol::text::visible;
+use sayso_protocol::words::Language;
 
 use super::board::{Item, Topic};
 use crate::Desk;
@@ -48,12 +49,12 @@ impl Notice {
         }
     }
 
-    pub fn test(waiting: usize) -> Self {
-        Self::plain("Sayso can reach you", "Requests from your agents will arrive like this.", waiting)
+    pub fn test(language: Language, waiting: usize) -> Self {
+        Self::plain(&language.say("notice-test-title", &[]), &language.say("notice-test-body", &[]), waiting)
     }
 
     /// One notice for all of `items`, or `None` if they have been answered.
-    pub async fn about(desk: &Desk, items: &[Item]) -> Option<Self> {
+    pub async fn about(desk: &Desk, items: &[Item], language: Language) -> Option<Self> {
         let requests: Vec<&Item> = items.iter().filter(|item| item.topic == Topic::Request).collect();
         let mut asks = Vec::new();
         for item in &requests {
@@ -66,17 +67,18 @@ impl Notice {
             }
         }
         let waiting = desk.pending_count();
-        let finished: Vec<String> = items.iter().filter_map(finish).take(LISTED).collect();
+        let finished: Vec<String> =
+            items.iter().filter_map(|item| finish(item, language)).take(LISTED).collect();
         let (title, body) = match asks.as_slice() {
             [] if finished.is_empty() => return None,
-            [] => ("Ready for you".into(), String::new()),
+            [] => (language.say("notice-ready", &[]), String::new()),
             [Ask { card, .. }] => {
-                let why = card.causes.first().map(|cause| line(&cause.why, SUBJECT_CHARACTERS));
-                (heading(card), format!("{}\n{}", subject(card), why.unwrap_or_default()))
+                let why = card.causes.first().map(|cause| line(&cause.why_in(language), SUBJECT_CHARACTERS));
+                (heading(card, language), format!("{}\n{}", subject(card), why.unwrap_or_default()))
             }
             _ => {
                 let lines: Vec<String> = asks.iter().map(|ask| subject(&ask.card)).collect();
-                (format!("{} requests wait for you", requests.len()), lines.join("\n"))
+                (language.say("notice-many", &[("count", &requests.len().to_string())]), lines.join("\n"))
             }
         };
         Some(Self {
@@ -98,32 +100,37 @@ pub fn request_link(app: &str, id: &str) -> String {
     format!("{app}/#request={id}")
 }
 
-fn finish(item: &Item) -> Option<String> {
+fn finish(item: &Item, language: Language) -> Option<String> {
     let Topic::Finished { agent, project, .. } = &item.topic else { return None };
-    Some(format!("{} has finished.", who(agent, project)))
+    Some(language.say("notice-finished", &[("who", &who(agent, project, language))]))
 }
 
 /// Such as `Critical: claude in api`.
-fn heading(card: &Card) -> String {
-    format!("{}: {}", kind(card), who(&card.agent, card.project.as_ref().unwrap_or(&card.cwd)))
+fn heading(card: &Card, language: Language) -> String {
+    let who = who(&card.agent, card.project.as_ref().unwrap_or(&card.cwd), language);
+    language.say("notice-heading", &[("kind", &kind(card, language)), ("who", &who)])
 }
 
-pub fn kind(card: &Card) -> &'static str {
-    match card.risk {
-        _ if is_question(card) => "Question",
-        Risk::Critical => "Critical",
-        _ => "Approval needed",
-    }
+pub fn kind(card: &Card, language: Language) -> String {
+    let id = match card.risk {
+        _ if is_question(card) => "notice-question",
+        Risk::Critical => "notice-critical",
+        _ => "notice-approval",
+    };
+    language.say(id, &[])
 }
 
 pub fn is_question(card: &Card) -> bool {
     card.question.is_some()
 }
 
-fn who(agent: &str, folder: &str) -> String {
+fn who(agent: &str, folder: &str, language: Language) -> String {
     let agent = line(agent, NAME_CHARACTERS);
     match Path::new(folder).file_name() {
-        Some(name) => format!("{agent} in {}", line(&name.to_string_lossy(), NAME_CHARACTERS)),
+        Some(name) => language.say(
+            "notice-who",
+            &[("agent", &agent), ("folder", &line(&name.to_string_lossy(), NAME_CHARACTERS))],
+        ),
         None => agent,
     }
 }

@@ -1,5 +1,6 @@
 //! What the routes for notifications take and give.
 
+use sayso_protocol::words::Language;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -21,11 +22,14 @@ pub struct PushKey {
     pub key: String,
 }
 
-/// As a browser's `PushSubscription.toJSON()` gives it.
+/// As a browser's `PushSubscription.toJSON()` gives it, with the browser's language.
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 pub struct Subscription {
     pub endpoint: String,
     pub keys: SubscriptionKeys,
+    /// Of the notifications. English unless given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub language: Option<Language>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]

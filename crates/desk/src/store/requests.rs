@@ -126,6 +126,7 @@ pub(super) fn standing(row: &AnyRow) -> Result<Option<Standing>, Error> {
         scope: variant(row, "scope")?,
         delivered_at: row.try_get("delivered_at")?,
         result: variant(row, "result")?,
+        sequel: None,
         summary: String::new(),
     };
     Ok(Some(standing.worded()))

@@ -63,6 +63,11 @@ impl Language {
             .or_else(|| bundles::format(Self::ENGLISH, id, values))
             .unwrap_or_else(|| id.to_owned())
     }
+
+    /// The sentence for a reason code.
+    pub fn reason(self, code: &str) -> String {
+        self.say(&format!("reason-{code}"), &[])
+    }
 }
 
 impl Default for Language {

@@ -94,3 +94,13 @@ fn messages_fall_back_to_english_and_keep_their_values() {
     }
     assert_eq!(Language::GERMAN.say("no-such-message", &[]), "no-such-message");
 }
+
+#[test]
+fn every_reason_has_a_sentence() {
+    for code in sayso_engine::Reason::ALL.iter().map(|reason| reason.code()) {
+        assert!(
+            Language::ENGLISH.reason(code).ends_with('.'),
+            "add `reason-{code}` to locales/*/reasons.ftl"
+        );
+    }
+}

@@ -3,6 +3,7 @@
 mod encrypt;
 mod signer;
 
+use sayso_protocol::words::Language;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 pub use signer::Signer;
@@ -56,6 +57,11 @@ impl Notifier {
         Ok(())
     }
 
+    pub(super) async fn push_language(&self, device: &str) -> Language {
+        let to = self.desk.store.destination::<Destination>(device).await.ok().flatten();
+        to.and_then(|to| to.subscription.language).unwrap_or_default()
+    }
+
     pub(super) async fn push(&self, device: &str, notice: &Notice) -> Result<(), Failure> {
         let Some(to) = self.desk.store.destination::<Destination>(device).await? else { return Ok(()) };
         let sent = self.push_to(device, &to, notice).await;
@@ -64,7 +70,8 @@ impl Notifier {
     }
 
     async fn push_to(&self, device: &str, to: &Destination, notice: &Notice) -> Result<(), Failure> {
-        let short = Notice { body: "Open Sayso to see it.".into(), ..notice.clone() };
+        let body = to.subscription.language.unwrap_or_default().say("notice-see-app", &[]);
+        let short = Notice { body, ..notice.clone() };
         let fits = payload(notice, &to.app).len() <= encrypt::MAX_PLAINTEXT;
         let mut reply = self.post(to, if fits { notice } else { &short }).await?;
         if reply.status == StatusCode::PAYLOAD_TOO_LARGE && fits {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use sayso_protocol::clock;
+use sayso_protocol::words::Language;
 use tokio::time::sleep;
 
 use super::message;
@@ -60,6 +61,7 @@ impl Follower<'_> {
             let (requests, others): (Vec<Item>, Vec<Item>) =
                 due.into_iter().partition(|item| item.topic == Topic::Request);
             let has_room = self.shown.iter().filter(|shown| shown.is_open).count() < OPEN_AT_ONCE;
+            let language = self.notifier.chat_language(self.device).await;
             match requests.first() {
                 Some(item) if has_room => {
                     let sent = self.show(item).await;
@@ -67,8 +69,9 @@ impl Follower<'_> {
                     return sent;
                 }
                 Some(_) if !self.told_of_more => {
-                    let title = format!("More requests wait: {}", requests.len());
-                    let notice = Notice::plain(&title, "They follow as you answer these.", 0);
+                    let title =
+                        language.say("telegram-more-title", &[("count", &requests.len().to_string())]);
+                    let notice = Notice::plain(&title, &language.say("telegram-more-body", &[]), 0);
                     let sent = self.notifier.tell_chat(self.device, &notice).await;
                     self.told_of_more = is_over(&sent);
                     return sent;
@@ -76,7 +79,7 @@ impl Follower<'_> {
                 Some(_) => {}
                 None => self.told_of_more = false,
             }
-            if let Some(notice) = Notice::about(&self.notifier.desk, &others).await {
+            if let Some(notice) = Notice::about(&self.notifier.desk, &others, language).await {
                 let sent = self.notifier.tell_chat(self.device, &notice).await;
                 self.reader.mark_told(others.iter().filter(|_| is_over(&sent)));
                 return sent;
@@ -91,7 +94,7 @@ impl Follower<'_> {
             return Ok(());
         }
         let (bot, chat) = self.notifier.chat(self.device).await?;
-        let sent = bot.send(chat, &self.notifier.message(&request, false).await?).await;
+        let sent = bot.send(chat, &self.notifier.message(&request, false, chat.language).await?).await;
         if let Ok(id) = sent {
             let place = (chat.user, id);
             lock(&self.notifier.telegram.shown).insert(place, item.id.clone());
@@ -119,7 +122,9 @@ impl Follower<'_> {
     async fn rewrite(&mut self, index: usize, request: Request) -> Result<(), Failure> {
         let (bot, chat) = self.notifier.chat(self.device).await?;
         let shown = &mut self.shown[index];
-        let sent = bot.edit(chat, shown.place.1, &self.notifier.message(&request, false).await?).await;
+        let sent = bot
+            .edit(chat, shown.place.1, &self.notifier.message(&request, false, chat.language).await?)
+            .await;
         if is_over(&sent) {
             shown.is_open = request.standing.state == State::Pending;
             shown.summary = request.standing.summary;
@@ -144,8 +149,9 @@ impl Notifier {
         &self,
         request: &Request,
         confirming: bool,
+        language: Language,
     ) -> Result<message::Message, Failure> {
         let (link, request) = (request_link(&self.address.url(), &request.ask.id), request.clone());
-        Ok(apart(move || message::of_request(&request, &link, confirming)).await?)
+        Ok(apart(move || message::of_request(&request, &link, confirming, language)).await?)
     }
 }

@@ -4,6 +4,7 @@
 use sayso_engine::mask::mask_json;
 use sayso_protocol::link::{Ask, Card};
 use sayso_protocol::text::{visible, visible_lines};
+use sayso_protocol::words::Language;
 use serde_json::{Map, Value, json};
 
 use super::Chat;
@@ -20,7 +21,7 @@ pub struct Message {
     block: String,
     footing: String,
     /// Rows of labels, with what each sends back.
-    buttons: Vec<Vec<(&'static str, String)>>,
+    buttons: Vec<Vec<(String, String)>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,7 +59,7 @@ impl Message {
         let units = |text: &str| text.encode_utf16().count();
         let text = format!("{}\n{}\n{}", self.heading, self.block, self.footing);
         let block = json!({"type": "pre", "offset": units(&self.heading) + 1, "length": units(&self.block)});
-        let button = |(label, data): &(&str, String)| json!({"text": label, "callback_data": data});
+        let button = |(label, data): &(String, String)| json!({"text": label, "callback_data": data});
         let rows: Vec<Vec<Value>> = self.buttons.iter().map(|row| row.iter().map(button).collect()).collect();
         json!({
             "chat_id": chat.user,
@@ -78,46 +79,52 @@ pub fn of_notice(notice: &Notice) -> Message {
 }
 
 /// `confirming` is the state between the two presses that a critical request takes.
-pub fn of_request(Request { ask, standing, .. }: &Request, link: &str, confirming: bool) -> Message {
-    let Shown { block, lacks } = show(&ask.card);
-    let button = |label, press: Press| (label, press.data(ask));
+pub fn of_request(
+    Request { ask, standing, .. }: &Request,
+    link: &str,
+    confirming: bool,
+    language: Language,
+) -> Message {
+    let Shown { block, lacks } = show(&ask.card, language);
+    let say = |id| language.say(id, &[("link", link)]);
+    let button = |label, press: Press| (say(label), press.data(ask));
     let (footing, buttons) = match lacks {
-        _ if standing.state != State::Pending => (standing.summary.clone(), Vec::new()),
-        _ if notice::is_question(&ask.card) => (format!("Answer it in the app: {link}"), Vec::new()),
+        _ if standing.state != State::Pending => (standing.summary_in(language), Vec::new()),
+        _ if notice::is_question(&ask.card) => (say("telegram-answer-at"), Vec::new()),
         Some(lack) => (
-            format!("{lack}, so approve it in the app: {link}\nReply to deny with a message."),
-            vec![vec![button("Deny", Press::Deny)]],
+            format!("{}\n{}", say(lack), say("telegram-reply-to-deny")),
+            vec![vec![button("answer-deny", Press::Deny)]],
         ),
         // Back takes the place of Approve, so that a double tap approves nothing.
         None if confirming => (
-            "This is critical. Approve it?".into(),
-            vec![vec![button("Yes, approve", Press::Confirm), button("Back", Press::Back)]],
+            say("telegram-confirm"),
+            vec![vec![button("answer-confirm", Press::Confirm), button("telegram-back", Press::Back)]],
         ),
         None => (
-            "Reply to deny with a message.".into(),
-            vec![vec![button("Deny", Press::Deny), button("Approve", Press::Approve)]],
+            say("telegram-reply-to-deny"),
+            vec![vec![button("answer-deny", Press::Deny), button("answer-approve", Press::Approve)]],
         ),
     };
-    Message { heading: notice::kind(&ask.card).into(), block, footing, buttons }
+    Message { heading: notice::kind(&ask.card, language), block, footing, buttons }
 }
 
 /// Nobody approves what they could not see.
 pub fn can_approve(card: &Card) -> bool {
-    !notice::is_question(card) && show(card).lacks.is_none()
+    !notice::is_question(card) && show(card, Language::ENGLISH).lacks.is_none()
 }
 
 struct Shown {
     block: String,
-    /// Why the block is not the whole call.
+    /// The message that says why the block is not the whole call.
     lacks: Option<&'static str>,
 }
 
-fn show(whole_card: &Card) -> Shown {
+fn show(whole_card: &Card, language: Language) -> Shown {
     let card = &whole_card.masked_by_context();
     let why = card
         .causes
         .iter()
-        .map(|cause| format!("{} {}", cause.why, cause.target.as_deref().unwrap_or_default()));
+        .map(|cause| format!("{} {}", cause.why_in(language), cause.target.as_deref().unwrap_or_default()));
     let why: Vec<String> = why.map(|why| why.trim_end().to_owned()).collect();
     let mut action = serde_json::to_value(&card.action).unwrap_or_default();
     if let Some(fields) = action.as_object_mut() {
@@ -140,10 +147,7 @@ fn show(whole_card: &Card) -> Shown {
     let room = MAX_BLOCK + 200 - call.encode_utf16().count();
     let (why, _) = cut(&why.as_object().map(|why| lines(why, "")).unwrap_or_default(), room);
     // A mask can be made to cover a word that matters, such as the target of a delete.
-    let lacks = [
-        (was_cut, "This is too long to show whole"),
-        (masked != whole || card != whole_card, "A secret in this is masked"),
-    ];
+    let lacks = [(was_cut, "telegram-too-long"), (masked != whole || card != whole_card, "telegram-masked")];
     Shown {
         block: format!("{}\n\n{}", call.trim_end_matches('\n'), why.trim_end()),
         lacks: lacks.into_iter().find_map(|(holds, lack)| holds.then_some(lack)),

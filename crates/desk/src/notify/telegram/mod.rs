@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 pub use chat::follow;
+use sayso_protocol::words::Language;
 use serde::{Deserialize, Serialize};
 use tokio::task::AbortHandle;
 
@@ -34,6 +35,9 @@ pub struct Telegram {
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 struct Chat {
     user: i64,
+    /// As of the user's last message or press.
+    #[serde(default)]
+    language: Language,
 }
 
 impl Notifier {
@@ -98,6 +102,10 @@ impl Notifier {
         self.bot()
             .zip(chat)
             .ok_or_else(|| Failure::lasting("Telegram is not set up. Run `sayso pair --telegram`."))
+    }
+
+    pub(super) async fn chat_language(&self, device: &str) -> Language {
+        self.chat(device).await.map(|(_, chat)| chat.language).unwrap_or_default()
     }
 
     pub(super) async fn tell_chat(&self, device: &str, notice: &Notice) -> Result<(), Failure> {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use sayso_engine::Risk;
 use sayso_protocol::link::Answer;
+use sayso_protocol::words::Language;
 use serde::Deserialize;
 use tokio::time::sleep;
 
@@ -19,8 +20,6 @@ use crate::{Error, lock};
 
 /// After a refusal that may not pass by itself, such as a second poller on the same bot.
 const REFUSED_PAUSE: Duration = Duration::from_secs(30);
-const PAIRED: &str = "Paired. Requests will arrive here, starting with a practice one.";
-const HELP: &str = "To deny a request with a message, reply to it while it waits.";
 
 #[derive(Deserialize)]
 struct Update {
@@ -50,6 +49,8 @@ struct User {
     id: i64,
     #[serde(default)]
     first_name: String,
+    /// Telegram does not always send it.
+    language_code: Option<Language>,
 }
 
 pub async fn poll(notifier: Arc<Notifier>, bot: Bot) {
@@ -85,8 +86,17 @@ pub async fn poll(notifier: Arc<Notifier>, bot: Bot) {
 }
 
 impl Notifier {
-    async fn device_of(&self, user: &User) -> Result<Option<Device>, Error> {
-        Ok(self.chats().await?.into_iter().find(|(_, chat)| chat.user == user.id).map(|(device, _)| device))
+    /// The user's chat, and its device if it is paired. A change of language is kept.
+    async fn chat_of(&self, user: &User) -> Result<(Chat, Option<Device>), Error> {
+        let Some((device, kept)) = self.chats().await?.into_iter().find(|(_, chat)| chat.user == user.id)
+        else {
+            return Ok((Chat { user: user.id, language: user.language_code.unwrap_or_default() }, None));
+        };
+        let chat = Chat { language: user.language_code.unwrap_or(kept.language), ..kept };
+        if chat != kept {
+            self.desk.store.set_destination(&device.id, &chat).await?;
+        }
+        Ok((chat, Some(device)))
     }
 
     async fn take_message(self: &Arc<Self>, bot: &Bot, said: Said) -> Result<(), Failure> {
@@ -94,78 +104,101 @@ impl Notifier {
         if said.chat.id != said.from.id {
             return Ok(());
         }
-        let chat = Chat { user: said.from.id };
-        let device = self.device_of(&said.from).await?;
+        let (chat, device) = self.chat_of(&said.from).await?;
         let replied = said.reply_to_message.map(|to| (chat.user, to.message_id));
         let request = replied.and_then(|place| lock(&self.telegram.shown).get(&place).cloned());
         let done = match (said.text.strip_prefix("/start "), device, request) {
-            (Some(code), None, _) => return self.pair_chat(bot, &said.from, code).await,
+            (Some(code), None, _) => return self.pair_chat(bot, chat, &said.from, code).await,
             (_, None, _) => return Ok(()),
-            (_, Some(device), Some(id)) if !said.text.is_empty() => self.deny(&id, &device, &said.text).await,
-            (_, Some(_), _) => Err(Error::Invalid(HELP.into())),
+            (_, Some(device), Some(id)) if !said.text.is_empty() => {
+                self.deny(&id, &device, &said.text, chat.language).await
+            }
+            (_, Some(_), _) => Err(Error::Invalid(chat.language.say("telegram-help", &[]))),
         };
         match done {
             Ok(()) => Ok(()),
-            Err(error) => bot.send(chat, &Message::plain(&error.to_string())).await.map(drop),
+            Err(error) => bot.send(chat, &Message::plain(&error.said_in(chat.language))).await.map(drop),
         }
     }
 
-    async fn pair_chat(self: &Arc<Self>, bot: &Bot, user: &User, code: &str) -> Result<(), Failure> {
-        let chat = Chat { user: user.id };
+    async fn pair_chat(
+        self: &Arc<Self>,
+        bot: &Bot,
+        chat: Chat,
+        user: &User,
+        code: &str,
+    ) -> Result<(), Failure> {
         let name = format!("Telegram ({})", line(&user.first_name, 40));
         let device =
             match self.desk.pair_as(NewDevice { code: code.into(), name }, DeviceKind::Telegram).await {
                 Ok(paired) => paired.device,
                 // A guesser must not be able to keep the bot busy with answers.
                 Err(Error::TooManyAttempts) => return Ok(()),
-                Err(error) => return bot.send(chat, &Message::plain(&error.to_string())).await.map(drop),
+                Err(error) => {
+                    return bot.send(chat, &Message::plain(&error.said_in(chat.language))).await.map(drop);
+                }
             };
         self.desk.store.set_destination(&device.id, &chat).await?;
-        let greeted = bot.send(chat, &Message::plain(PAIRED)).await;
+        let greeted = bot.send(chat, &Message::plain(&chat.language.say("telegram-paired", &[]))).await;
         self.follow_for(&device);
         self.desk.practice().await?;
         greeted.map(drop)
     }
 
-    async fn deny(&self, id: &str, device: &Device, message: &str) -> Result<(), Error> {
+    async fn deny(&self, id: &str, device: &Device, message: &str, language: Language) -> Result<(), Error> {
         let request = self.desk.find_request(id).await?;
         if notice::is_question(&request.ask.card) {
-            return Err(Error::Invalid("Answer this one in the app.".into()));
+            return Err(Error::Invalid(language.say("telegram-answer-in-app", &[])));
         }
         self.decide(&request, device, Answer::Deny, Some(message)).await.map(drop)
     }
 
     async fn take_press(&self, bot: &Bot, pressed: Pressed) -> Result<(), Failure> {
-        let Some(device) = self.device_of(&pressed.from).await? else {
-            return bot.acknowledge(&pressed.id, "You are not paired with this Sayso.").await;
+        let (chat, device) = self.chat_of(&pressed.from).await?;
+        let Some(device) = device else {
+            return bot.acknowledge(&pressed.id, &chat.language.say("telegram-not-paired", &[])).await;
         };
-        let outcome = self.obey(bot, &device, &pressed).await.unwrap_or_else(|failure| failure.why);
+        let outcome = self.obey(bot, chat, &device, &pressed).await.unwrap_or_else(|failure| failure.why);
         bot.acknowledge(&pressed.id, &line(&outcome, 190)).await
     }
 
     /// Returns a few words for the person.
-    async fn obey(&self, bot: &Bot, device: &Device, pressed: &Pressed) -> Result<String, Failure> {
+    async fn obey(
+        &self,
+        bot: &Bot,
+        chat: Chat,
+        device: &Device,
+        pressed: &Pressed,
+    ) -> Result<String, Failure> {
         let request = self.desk.find_request(Press::request_id(&pressed.data)).await?;
+        let say = |id| chat.language.say(id, &[]);
         let redraw = async |confirming| {
-            let message = self.message(&request, confirming).await?;
-            bot.edit(Chat { user: pressed.from.id }, pressed.message.message_id, &message).await
+            let message = self.message(&request, confirming, chat.language).await?;
+            bot.edit(chat, pressed.message.message_id, &message).await
         };
         if request.standing.state != State::Pending {
             // A message from before a restart still has its buttons.
             redraw(false).await.ok();
-            return Err(Error::AlreadySettled(request.standing.summary.clone()).into());
+            return Ok(chat
+                .language
+                .say("too-late", &[("standing", &request.standing.summary_in(chat.language))]));
         }
         let card = &request.ask.card;
-        match Press::read(&pressed.data, &request.ask).ok_or(Error::WrongDigest)? {
-            Press::Deny => {
-                Ok(self.decide(&request, device, Answer::Deny, None).await.map(|()| "Denied.".into())?)
-            }
-            _ if !message::can_approve(card) => Ok("Approve this one in the app.".into()),
+        let Some(press) = Press::read(&pressed.data, &request.ask) else {
+            return Ok(Error::WrongDigest.said_in(chat.language));
+        };
+        match press {
+            Press::Deny => Ok(self
+                .decide(&request, device, Answer::Deny, None)
+                .await
+                .map(|()| say("telegram-denied"))?),
+            _ if !message::can_approve(card) => Ok(say("telegram-approve-in-app")),
             Press::Back => redraw(false).await.map(|()| String::new()),
             Press::Approve if card.risk == Risk::Critical => redraw(true).await.map(|()| String::new()),
-            Press::Approve | Press::Confirm => {
-                Ok(self.decide(&request, device, Answer::Approve, None).await.map(|()| "Approved.".into())?)
-            }
+            Press::Approve | Press::Confirm => Ok(self
+                .decide(&request, device, Answer::Approve, None)
+                .await
+                .map(|()| say("telegram-approved"))?),
         }
     }
 

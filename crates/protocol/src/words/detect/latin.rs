@@ -6,8 +6,10 @@ use super::lexicon::{ABOUT_WORDS, ALSO_ENGLISH, ENGLISH, FILLERS, LEXICONS, Lexi
 use super::prose::{is_in_word, is_punctuation};
 use crate::words::Language;
 
-/// The points for a common word. Spelling alone earns fewer where the word may be a name.
+/// The points for a common word, or for a spelling that English lacks.
 const WORD: usize = 2;
+/// For such a spelling in what may be a name, or an ending that English has too.
+const HINT: usize = 1;
 /// More than any one word gives, since English borrows single words.
 const ENOUGH: usize = WORD + 1;
 const FEWEST_ENGLISH_WORDS: usize = 3;
@@ -37,7 +39,8 @@ impl Words {
         };
         let terms = sentence.split(is_gap).map(|term| term.trim_matches(is_punctuation));
         let terms: Vec<&str> = terms.filter(|term| term.contains(is_in_word) && *term != "-").collect();
-        let is_word = |term: &&&str| term.chars().all(is_in_word) && !term.chars().skip(1).any(char::is_uppercase);
+        let is_word =
+            |term: &&&str| term.chars().all(is_in_word) && !term.chars().skip(1).any(char::is_uppercase);
         let word = |term: &&str| Word {
             lower: term.to_lowercase().replace('’', "'"),
             is_capitalised: term.starts_with(char::is_uppercase),
@@ -69,13 +72,14 @@ impl Words {
         let english = WORD * distinct.iter().filter(|(word, _)| ENGLISH.has(&word.lower)).count();
 
         let score = |lexicon: &Lexicon| {
-            let (mut all, mut own) = (0, 0);
-            for (word, is_shared) in &distinct {
-                let points = points(lexicon, word);
-                all += points;
-                own += if *is_shared { 0 } else { points };
-            }
-            (all, own)
+            let total = |with_shared: bool| {
+                let counted = distinct.iter().filter(|(_, is_shared)| with_shared || !is_shared);
+                let (words, hints): (Vec<usize>, Vec<usize>) =
+                    counted.map(|(word, _)| points(lexicon, word)).partition(|points| *points == WORD);
+                // Hints only second a word, or a list of names would be German.
+                words.len() * WORD + hints.into_iter().max().filter(|_| !words.is_empty()).unwrap_or(0)
+            };
+            (total(true), total(false))
         };
         let scores = LEXICONS.iter().map(|lexicon| (score(lexicon), lexicon.tag));
         // Of equals the last wins, and German is first: it is never taken on a tie.
@@ -85,9 +89,11 @@ impl Words {
         if is_enough && all > english + lead {
             return Some(Language::from_tag(tag));
         }
-        let is_long_enough = self.terms >= FEWEST_ENGLISH_WORDS && self.words.len() >= FEWEST_ENGLISH_WORDS - 1;
+        let is_long_enough =
+            self.terms >= FEWEST_ENGLISH_WORDS && self.words.len() >= FEWEST_ENGLISH_WORDS - 1;
         // "in" or "was" alone may as well be German, and "a" or "no" Spanish.
-        let is_clear = english > all || english > own && (self.is_request() || own == 0 && english > WORD);
+        let is_clear = english > all
+            || self.is_request() && (english > own || all == 0 && self.words.len() > FEWEST_ENGLISH_WORDS);
         (is_long_enough && is_clear).then_some(Language::ENGLISH)
     }
 }
@@ -98,10 +104,12 @@ fn points(lexicon: &Lexicon, Word { lower, is_capitalised }: &Word) -> usize {
     if lexicon.words.has(lower) || elided.is_some_and(|start| lexicon.words.has(start)) {
         return WORD;
     }
-    let has_ending = |ending: &str| lower.len() > ending.len() + 2 && lower.ends_with(ending);
+    let is_ending = |ending: &&str| lower.len() > ending.len() + 2 && lower.ends_with(ending);
+    let ending = lexicon.endings.split_whitespace().filter(is_ending).map(str::len).max().unwrap_or(0);
     let has_letter = !lower.is_ascii() && lower.contains(|letter| lexicon.letters.contains(letter));
-    if has_letter || lexicon.endings.split_whitespace().any(has_ending) {
-        return if *is_capitalised { WORD / 2 } else { WORD };
+    match (has_letter || ending > 2, is_capitalised) {
+        (true, false) => WORD,
+        (true, true) => HINT,
+        (false, _) => usize::from(ending > 0) * HINT,
     }
-    0
 }

@@ -34,11 +34,13 @@ pub const ENGLISH: List = List(
 
 /// Words of other languages that English developers write too. Alone they prove nothing.
 pub const ALSO_ENGLISH: List = List(
-    " ad ada al alt ang ar au av az base bin bio bu ca cd ce char ci come con cos dan dar de del den der \
-    des di die dir doe don't dos du e el em en er es est et ex fix gen go ha hat hay id il im ini io \
-    ja k ko la las le len les lo los ma man mas met mi mit mo mod na ne net ng ni no non nu o od op os \
-    ou par pas per plus po pour q s sa se sem si sin son su sur ta tar te ten ti to u um un v var ve \
-    vi via w war y z za zip ",
+    " ad ada ai al ale alt ang ar att au aux av ay az bare base ben bin bio bu ca cd ce char ci come con \
+    cos da dan dar dat de del den der des det di die din dir doe don't door dos du e el em en er es \
+    est et even ex fare favor fix gen go gut ha hat hay id il im ini ins io ja k ko la lance las le \
+    len les lies lo los ma mal man mas med meg men met mi mit mo mod mon na nay ne net ng ni no non nu \
+    o od ole op ora os ou par pas pe per plus po poi pour pro q s sa sans se sem ser si sin son su sur \
+    ta tack tar te tee ten ti till to todos toe tout u um un v van var ve vi via w war wat y yang z za \
+    zip ",
 );
 
 /// What a person may say in any language, or as their whole message.
@@ -59,9 +61,7 @@ pub const REQUESTS: List = List(
 );
 
 /// English that a person writes, and a program seldom does.
-pub const PERSONAL: List = List(
-    " explain fix i i'd i'm i've let's me my our pls translate us we we're ",
-);
+pub const PERSONAL: List = List(" explain fix i i'd i'm i've let's me my our pls translate us we we're ");
 
 /// English that asks about text in another language.
 pub const ABOUT_WORDS: List = List(
@@ -90,8 +90,9 @@ pub const GRAMMAR_OF_REQUESTS: &str = "一下 一个 一個 然后 然後 帮 �
     어떻게 뭐 무슨 는데 하고 에러 에서 부탁 なぜ って";
 
 /// Characters that are common in Chinese, and rare or written otherwise in Japanese.
-pub const CHINESE_ONLY: &str = "这這个们們你您我请帮幫给吗嗎呢吧把么麼它没沒还说对为从过发开关问题错误测试码运删译编务库项该让时\
-    现实应执查看据显页节选择输录设创构动态样复认证类换线处啥咋很就是";
+pub const CHINESE_ONLY: &str = "这這个们們你您我请帮幫给吗嗎呢吧把么麼它檔會與來將從對讓說發關實應點數當於裡體經寫處變刪啟錄没沒\
+    还说对为从过发开关问题错误测试码运删译编务库项该让时现实应执查看据显页节选择输录设创构动态样复认\
+    证类换线处啥咋很就是";
 
 /// Characters that only Japanese writes so.
 pub const JAPANESE_ONLY: &str = "実変発対応関図処続検権済読売転単戻拡説訳歳駅気広黒込働畑枠経総絵録験証択価収効圧営帰従悪戦抜挙様\
@@ -102,29 +103,33 @@ pub const JAPANESE_WITHOUT_KANA: &str = "了解 完了 終了 承知 修正 確�
     大丈夫 機能 設定 画面";
 
 /// German is first, since its place settles ties. A close relative of another may be taken for it.
-pub const LEXICONS: [Lexicon; 17] = [
+pub const LEXICONS: [Lexicon; 19] = [
     Lexicon {
         tag: "de",
         words: List(
             " aber alle allen alles als also alte alten am an andere anderen anders anpassen auch auf \
-            aus bau baue bauen bedeutet behebe bei beim benenne benutze bereits besser bevor bin bis \
-            bisschen bitte bleibt brauche brauchen da dabei damit danach dann daran darauf darf das \
-            dass datei dateien davon dazu dein deine dem den denn der des dich die dies diese diesem \
-            diesen dieser dieses dir doch dort du durch ein eine einem einen einer eines einfach \
-            einmal entferne entfernen er erklaere erst erstelle erstellen erstmal es etwas falsch \
-            fehler fehlt fertig finde fuege fuehre fuer funktion funktioniert ganz ganze geht gemacht \
-            genau gerade gib gibt gleich guck gut hab habe haben hast hat hier hin hinzu ich ihn ihr \
-            im immer in ins ist jede jeden jetzt kann kannst kein keine keinen klappt kommt kurz lass \
-            laufen leider lies loesche mach mache machen mal man mehr mein meine meinen mich mir mit \
-            muss musst nach neu neue neuen neues nicht nichts nimm noch nochmal nun nur nutze ob oder \
-            ohne ordner passt pruefe raus rein richtig sag schau schon schreib schreibe schreiben sehr \
-            sein seit setze sich sie sieht sind so soll sollen sollte sondern sonst starte statt steht \
-            stimmt suche teste um und uns unser unsere unter verwende viel vom von vor vorher war \
-            warum was weg wegen weil welche welcher wenn wer werden wie wieder wieso will wir wird wo \
-            wurde zeig zeige zeile zu zum zur zwei zwischen ",
+            aus bau baue bauen bedeutet behebe bei beide beim benenne benutze bereits besser bevor bin \
+            bis bisher bisschen bitte bleibt brauche brauchen da dabei daher damit danach dann daran \
+            darauf darf darin das dass datei dateien davon dazu dein deine dem den denn der des dich \
+            die dies diese diesem diesen dieser dieses dir doch dort drei du durch eben ebenfalls eher \
+            eigentlich ein eine einem einen einer eines einfach einmal entferne entfernen er erklaere \
+            erst erste erstelle erstellen ersten erstmal es etwas falls falsch fehl fehlen fehler \
+            fehlt fertig finde fuege fuehre fuer funktion funktioniert ganz ganze gar gehen geht \
+            gemacht genau genug gerade gern gerne gib gibt gibts ging gleich guck gut hab habe haben \
+            hast hat hatte heute hier hin hinzu ich ihm ihn ihr im immer in innerhalb ins irgendwie \
+            ist jede jeden jeder jedes jetzt kann kannst kaputt kein keine keinen klappt klar kommt \
+            kurz lass lassen laufen leer leider letzte letzten liegt lies loesche mach mache machen \
+            mal man mehr mein meine meinem meinen meiner mich mir mit muss musst nach neben nehmen neu \
+            neue neuen neuer neues nicht nichts nimm noch nochmal nun nur nutze ob oben oder ohne \
+            ordner passt pruefe raus rein richtig sag schau schon schreib schreibe schreiben sehr sein \
+            seine seit selbst setze sich sie siehe sieht sind so soll sollen sollte solltest sondern \
+            sonst sowie starte statt steht stimmt suche teste tut ueber um und uns unser unsere unten \
+            unter verwende viel vom von vor vorher war waren warum was weg wegen weil welche welcher \
+            wenig wenn wer werden wie wieder wieso will wir wird wo wurde wurden zeig zeige zeile zu \
+            zuerst zum zur zurueck zwei zwischen ",
         ),
         letters: "äöüß",
-        endings: "ung ungen keit heit lich liche lichen ieren iere iert ierst isch ische ischen",
+        endings: "en ung ungen keit heit lich liche lichen ieren iere iert ierst isch ische ischen",
     },
     Lexicon {
         tag: "nl",
@@ -139,7 +144,7 @@ pub const LEXICONS: [Lexicon; 17] = [
             zijn zo zodat zonder zorg zou ",
         ),
         letters: "ëï",
-        endings: "lijk lijke heid atie ingen eren",
+        endings: "en lijk lijke heid atie ingen eren",
     },
     Lexicon {
         tag: "fr",
@@ -151,7 +156,7 @@ pub const LEXICONS: [Lexicon; 17] = [
             son sont supprime sur tous tout toutes tu un une veux vous y ",
         ),
         letters: "éèêàçùûîôœâ",
-        endings: "ez",
+        endings: "",
     },
     Lexicon {
         tag: "es",
@@ -190,8 +195,9 @@ pub const LEXICONS: [Lexicon; 17] = [
     Lexicon {
         tag: "sv",
         words: List(
-            " alla att av bara den det detta du efter en ett fel filen fungerar har hur i inte jag kan \
-            med men mig nu och om sedan ska skapa som tack till vad vi vill ",
+            " alla att av bara dem den denna det detta din dina du efter eller en ett fel filen fungerar \
+            har hur i inga ingen innan inte jag kan med men mig nu och om sedan sig ska skapa som tack \
+            till upp ut vad vi vill ",
         ),
         letters: "åäö",
         endings: "erna arna",
@@ -244,17 +250,13 @@ pub const LEXICONS: [Lexicon; 17] = [
     },
     Lexicon {
         tag: "vi",
-        words: List(
-            " cho khi nay sau trong ",
-        ),
+        words: List(" cho khi nay sau trong "),
         letters: "ăâđêôơưạảấầẩẫậắằẳẵặẹẻẽếềểễệỉịọỏốồổỗộớờởỡợụủứừửữựỳỵỷỹàáãèéìíòóõùúý",
         endings: "",
     },
     Lexicon {
         tag: "ro",
-        words: List(
-            " aceasta acest acum ce cu de din este la nu pe pentru poti rog sa si sunt te toate un ",
-        ),
+        words: List(" aceasta acest acum ce cu de din este la nu pe pentru poti rog sa si sunt te toate un "),
         letters: "ăâîșțşţ",
         endings: "",
     },
@@ -269,17 +271,25 @@ pub const LEXICONS: [Lexicon; 17] = [
     },
     Lexicon {
         tag: "hu",
-        words: List(
-            " a az azt csak egy ez ezt hogy is kell majd meg mert nem vagy van ",
-        ),
+        words: List(" a az azt csak egy ez ezt hogy is kell majd meg mert nem vagy van "),
         letters: "áéíóöőúüű",
         endings: "",
     },
     Lexicon {
+        tag: "et",
+        words: List(" ei et ja kas kui mis mitte on palun seda see siis "),
+        letters: "äöõü",
+        endings: "",
+    },
+    Lexicon {
+        tag: "ca",
+        words: List(" als amb aquest aquesta de del dels el els es i la les no per pot que si un una "),
+        letters: "àçèéíòóú",
+        endings: "",
+    },
+    Lexicon {
         tag: "tl",
-        words: List(
-            " ako ang ay bakit hindi ito ko kung lahat mga mo na ng para po sa yung ",
-        ),
+        words: List(" ako ang ay bakit hindi ito ko kung lahat mga mo na ng para po sa yung "),
         letters: "",
         endings: "",
     },

@@ -39,7 +39,8 @@ pub(super) fn language(text: &str) -> Option<Language> {
             if is_english {
                 is_presented = sentence.ends_with(':') && !line.is_output;
             } else if language.is_none() {
-                is_presented = !line.is_output && (is_presented || sentence.ends_with(':') && words.is_request());
+                is_presented =
+                    !line.is_output && (is_presented || sentence.ends_with(':') && words.is_request());
             }
             if let Some(language) = language.filter(|_| if is_english { !is_pasted } else { !is_presented }) {
                 let is_about_words = is_english && words.is_about_words();

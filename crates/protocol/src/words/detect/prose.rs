@@ -38,7 +38,8 @@ pub fn lines(message: &str) -> Vec<Line> {
 }
 
 fn read(text: &str, starts_in_fence: bool) -> Vec<Line> {
-    let is_diff = text.lines().any(|line| ["@@ ", "+++ ", "diff --git"].iter().any(|mark| line.starts_with(mark)));
+    let is_diff =
+        text.lines().any(|line| ["@@ ", "+++ ", "diff --git"].iter().any(|mark| line.starts_with(mark)));
     let unfenced = text.split(FENCE).skip(starts_in_fence.into()).step_by(2);
     let line = |line: &str| {
         if is_code(line) || is_diff && line.starts_with(['+', '-', ' ', '@', '\\']) {
@@ -57,6 +58,8 @@ fn is_code(line: &str) -> bool {
     is_indented && !is_item
         || ["//", "/*", "#!", "#include", "$ ", "> ", "<!--"].iter().any(|start| bare.starts_with(start))
         || bare.ends_with(['{', '}']) && (bare.len() < 4 || bare.is_ascii())
+        || bare.contains("; do ") && bare.contains("done")
+        || bare.contains("; then ") && bare.ends_with("fi")
         || bare.ends_with(';') && bare.contains(['(', '='])
 }
 
@@ -67,12 +70,17 @@ fn is_output(line: &str) -> bool {
     let is_word = |token: &&&str| token.trim_matches(is_punctuation).chars().all(is_in_word);
     let words = tokens.iter().filter(is_word).count();
     let first = tokens.first().copied().unwrap_or_default();
-    let is_command = PROGRAMS.has(first) && (tokens.len() <= 4 || tokens.iter().any(|token| token.starts_with('-')));
+    let is_command =
+        PROGRAMS.has(first) && (tokens.len() <= 4 || tokens.iter().any(|token| token.starts_with('-')));
     let is_located = first.contains(':') && first.contains(|letter: char| letter.is_ascii_digit());
-    let is_stamped = first.len() >= 8 && first.starts_with(|letter: char| letter.is_ascii_digit() || letter == '[');
-    let is_statement = matches!(tokens[..], ["from", _, "import", ..] | ["import", _, "as" | "from", _] | [_, "=", ..])
-        || first == "select" && tokens.contains(&"from") && !tokens.contains(&"the")
-        || matches!(first, "if" | "for" | "while" | "with") && line.ends_with(':') && !tokens.contains(&"the");
+    let is_stamped =
+        first.len() >= 8 && first.starts_with(|letter: char| letter.is_ascii_digit() || letter == '[');
+    let is_statement =
+        matches!(tokens[..], ["from", _, "import", ..] | ["import", _, "as" | "from", _] | [_, "=", ..])
+            || first == "select" && tokens.contains(&"from") && !tokens.contains(&"the")
+            || matches!(first, "if" | "for" | "while" | "with")
+                && line.ends_with(':')
+                && !tokens.contains(&"the");
     is_command
         || is_located && !first.starts_with("http")
         || is_stamped
@@ -97,7 +105,9 @@ fn unquoted(line: &str) -> String {
         rest = &rest[letter.len_utf8()..];
         let is_apostrophe = letter == '\'' && kept.ends_with(super::latin::is_latin);
         let closing = QUOTES.iter().find(|(opening, _)| *opening == letter && !is_apostrophe);
-        match closing.and_then(|(_, closing)| rest.split_once([*closing, if letter == '„' { '"' } else { *closing }])) {
+        match closing
+            .and_then(|(_, closing)| rest.split_once([*closing, if letter == '„' { '"' } else { *closing }]))
+        {
             Some((_, after)) => {
                 kept.push_str(" ' ");
                 rest = after;

@@ -26,16 +26,18 @@ pub fn language(sentence: &str, words: &Words, latin: Option<Language>) -> Optio
     let letters = text.chars().count() - syllables;
     let length = syllables * SYLLABLE + letters;
     // In "修复 bug" the term is a word of the sentence too.
-    let borrowed = if syllables >= 2 { words.terms.min(1) * SYLLABLE } else { 0 };
+    let borrowed = if length >= 2 * SYLLABLE { words.terms.min(1) * SYLLABLE } else { 0 };
     if length + borrowed < FEWEST_LETTERS {
         return None;
     }
 
     let is_sentence = latin.is_some() || words.grammar > 0 && words.is_request();
-    let opens = sentence.trim_start_matches(|letter: char| !letter.is_alphabetic()).starts_with(is_other_script);
+    let opens =
+        sentence.trim_start_matches(|letter: char| !letter.is_alphabetic()).starts_with(is_other_script);
     let outweighs = !words.is_request() && words.grammar < 2 && length >= 2 * FEWEST_LETTERS
         || opens && length >= (words.grammar + 1) * 2 * SYLLABLE;
-    let asks = GRAMMAR_OF_REQUESTS.split_whitespace().any(|grammar| text.contains(grammar)) && !words.is_about_words();
+    let asks = GRAMMAR_OF_REQUESTS.split_whitespace().any(|grammar| text.contains(grammar))
+        && !words.is_about_words();
     if is_sentence && !outweighs && !asks {
         return None;
     }
@@ -51,7 +53,9 @@ pub fn language(sentence: &str, words: &Words, latin: Option<Language>) -> Optio
     if japanese > 2 * chinese {
         return Some(JAPANESE);
     }
-    let may_be_japanese = chinese == 0 && JAPANESE_WITHOUT_KANA.split_whitespace().any(|word| text.contains(word));
+    let may_be_japanese = chinese == 0
+        && length < 3 * FEWEST_LETTERS
+        && JAPANESE_WITHOUT_KANA.split_whitespace().any(|word| text.contains(word));
     (!may_be_japanese).then_some(Language::CHINESE)
 }
 

@@ -1,0 +1,63 @@
+### Model-translated from English.
+
+reason-inspect = Sieht nur nach oder gibt etwas aus.
+reason-read-file = Liest eine Datei.
+reason-read-remote = Liest über ein bekanntes Tool von einem Dienst.
+reason-web-search = Sucht im Web.
+reason-bookkeeping = Dient der eigenen Verwaltung des Agenten.
+reason-asks-user = Braucht deine Antwort, um weiterzumachen.
+reason-write-project = Ändert eine Datei im Projekt.
+reason-write-temp = Ändert eine temporäre Datei.
+reason-delete-restorable = Entfernt Build-Ergebnisse, temporäre Dateien oder Dateien, die Git wiederherstellen kann.
+reason-build = Baut, testet, prüft oder startet das Projekt.
+reason-install-declared = Installiert Abhängigkeiten, die das Projekt angibt.
+reason-git-local = Macht eine lokale Git-Änderung, die sich rückgängig machen lässt.
+reason-fetch-loopback = Liest von einem Server auf diesem Rechner.
+reason-unknown-program = Führt ein Programm aus, das Sayso nicht kennt.
+reason-unknown-flag = Verwendet eine Option oder einen Unterbefehl, den Sayso nicht kennt.
+reason-unknown-tool = Ruft ein Tool auf, das Sayso nicht kennt.
+reason-unknown-until-run = Hängt von etwas ab, das vor der Ausführung nicht feststeht.
+reason-inline-script = Führt Inline-Code aus, der nicht nachweislich harmlos ist.
+reason-new-dependency = Installiert etwas, das das Projekt nicht angibt.
+reason-write-outside = Ändert eine Datei außerhalb des Projekts.
+reason-unknown-path = Ändert eine Datei, deren Pfad vor der Ausführung nicht feststeht.
+reason-run-outside = Führt Code von außerhalb des Projekts aus.
+reason-steer-program = Setzt eine Variable oder Option, die ändern kann, was ein Programm ausführt oder erreicht.
+reason-post-loopback = Sendet eine Änderung an einen Server auf diesem Rechner.
+reason-fetch-url = Ruft eine Adresse im Internet ab.
+reason-end-process = Beendet einen Prozess oder einen Dienst.
+reason-change-system = Ändert den Zustand oder die Einstellungen dieses Rechners.
+reason-skip-checks = Überspringt die eigenen Prüfungen des Repositorys.
+reason-push-branch = Pusht einen Arbeitsbranch.
+reason-post-remote = Veröffentlicht etwas, das andere sehen werden.
+reason-run-remote = Führt einen Befehl auf einem anderen Rechner oder in einem Container aus.
+reason-leave-sandbox = Läuft außerhalb der Sandbox des Agenten.
+reason-agent-asks = Die eigenen Einstellungen des Agenten fragen hier nach.
+reason-lose-work = Verwirft Arbeit, die Git vielleicht nicht zurückholen kann.
+reason-delete-for-good = Entfernt Dateien oder Daten, die sich nicht wiederherstellen lassen.
+reason-read-secret = Liest ein Geheimnis oder gibt es aus.
+reason-write-secret = Ändert eine Datei, die Geheimnisse enthält.
+reason-elevate = Läuft mit den Rechten eines anderen Benutzers.
+reason-push-default = Pusht auf den Standardbranch.
+reason-force-push = Kann Commits löschen, auf die sich andere verlassen.
+reason-publish = Mergt, veröffentlicht oder deployt.
+reason-change-remote = Ändert oder löscht etwas auf einem anderen System.
+reason-change-database = Ändert eine Datenbank.
+reason-send-data = Sendet lokale Daten an einen anderen Rechner.
+reason-run-downloaded = Führt Code aus dem Internet aus.
+reason-type-into-terminal = Tippt in ein anderes Terminal.
+reason-runs-later = Ändert etwas, das später mit deinen Rechten läuft.
+reason-governs-agent = Ändert eine Datei, die einen Agenten steuert.
+reason-too-complex = Ist zu groß oder zu tief verschachtelt für eine Analyse.
+reason-unreadable = Verwendet Shell-Syntax, die Sayso nicht lesen kann.
+reason-touches-sayso = Versucht, eine Anfrage zu beantworten oder Sayso zu ändern, was ein Agent nie darf.
+reason-practice = Das ist eine Übung. Kein Agent hat gefragt, und egal wie du antwortest, nichts wird ausgeführt.
+
+## What decided, after the reason
+
+by-mode-strict = { $reason } Es gilt der strenge Modus.
+by-mode-safe = { $reason } Es gilt der sichere Modus.
+by-denied = { $reason } Du hast in dieser Aufgabe schon einen anderen Weg dorthin abgelehnt.
+by-grant = { $reason } Eine Erlaubnis hat es durchgelassen.
+by-away = { $reason } Du warst abwesend.
+by-paused = { $reason } Sayso war pausiert und hat es dem Agenten überlassen.

@@ -1,0 +1,63 @@
+### Why a call has its risk: one plain sentence for each reason code. The target is shown beside it.
+
+reason-inspect = Only looks or prints.
+reason-read-file = Reads a file.
+reason-read-remote = Reads from a service through a known tool.
+reason-web-search = Searches the web.
+reason-bookkeeping = Is the agent's own bookkeeping.
+reason-asks-user = Needs your answer to go on.
+reason-write-project = Changes a file in the project.
+reason-write-temp = Changes a temporary file.
+reason-delete-restorable = Removes build output, temporary files or files that git can restore.
+reason-build = Builds, tests, checks or runs the project.
+reason-install-declared = Installs dependencies that the project declares.
+reason-git-local = Makes a local git change that can be undone.
+reason-fetch-loopback = Reads from a server on this machine.
+reason-unknown-program = Runs a program that Sayso does not know.
+reason-unknown-flag = Uses an option or subcommand that Sayso does not know.
+reason-unknown-tool = Calls a tool that Sayso does not know.
+reason-unknown-until-run = Depends on something that cannot be known before it runs.
+reason-inline-script = Runs inline code that is not shown to be harmless.
+reason-new-dependency = Installs something that the project does not declare.
+reason-write-outside = Changes a file outside the project.
+reason-unknown-path = Changes a file whose path cannot be known before it runs.
+reason-run-outside = Runs code from outside the project.
+reason-steer-program = Sets a variable or option that can change what a program runs or reaches.
+reason-post-loopback = Sends a change to a server on this machine.
+reason-fetch-url = Fetches an address on the internet.
+reason-end-process = Ends a process or a service.
+reason-change-system = Changes this machine's state or settings.
+reason-skip-checks = Skips the repository's own checks.
+reason-push-branch = Pushes a work branch.
+reason-post-remote = Posts something that other people will see.
+reason-run-remote = Runs a command on another machine or in a container.
+reason-leave-sandbox = Runs outside the agent's sandbox.
+reason-agent-asks = The agent's own settings ask about this.
+reason-lose-work = Discards work that git may not be able to bring back.
+reason-delete-for-good = Removes files or data that cannot be restored.
+reason-read-secret = Reads or prints a secret.
+reason-write-secret = Changes a file that holds secrets.
+reason-elevate = Runs with another user's rights.
+reason-push-default = Pushes to the default branch.
+reason-force-push = Can erase commits that other people rely on.
+reason-publish = Merges, publishes or deploys.
+reason-change-remote = Changes or deletes something on another system.
+reason-change-database = Changes a database.
+reason-send-data = Sends local data to another machine.
+reason-run-downloaded = Runs code from the internet.
+reason-type-into-terminal = Types into another terminal.
+reason-runs-later = Changes something that later runs with your rights.
+reason-governs-agent = Changes a file that governs an agent.
+reason-too-complex = Is too large or too deeply nested to analyse.
+reason-unreadable = Uses shell syntax that Sayso cannot read.
+reason-touches-sayso = Tries to answer a request or to change Sayso, which an agent may never do.
+reason-practice = This is practice. No agent asked, and nothing runs whatever you answer.
+
+## What decided, after the reason
+
+by-mode-strict = { $reason } The mode is strict.
+by-mode-safe = { $reason } The mode is safe.
+by-denied = { $reason } You denied another route to this earlier in the task.
+by-grant = { $reason } A grant cleared it.
+by-away = { $reason } You were away.
+by-paused = { $reason } Sayso was paused, and left it to the agent.

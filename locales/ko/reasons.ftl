@@ -1,0 +1,63 @@
+### Model-translated from English.
+
+reason-inspect = 살펴보거나 출력만 합니다.
+reason-read-file = 파일을 읽습니다.
+reason-read-remote = 알려진 도구로 서비스에서 읽습니다.
+reason-web-search = 웹을 검색합니다.
+reason-bookkeeping = 에이전트 자체의 관리 작업입니다.
+reason-asks-user = 계속하려면 답변이 필요합니다.
+reason-write-project = 프로젝트 안의 파일을 변경합니다.
+reason-write-temp = 임시 파일을 변경합니다.
+reason-delete-restorable = 빌드 결과물, 임시 파일 또는 git으로 복구할 수 있는 파일을 삭제합니다.
+reason-build = 프로젝트를 빌드, 테스트, 검사하거나 실행합니다.
+reason-install-declared = 프로젝트에 선언된 의존성을 설치합니다.
+reason-git-local = 되돌릴 수 있는 로컬 git 변경을 합니다.
+reason-fetch-loopback = 이 컴퓨터의 서버에서 읽습니다.
+reason-unknown-program = Sayso가 모르는 프로그램을 실행합니다.
+reason-unknown-flag = Sayso가 모르는 옵션이나 하위 명령을 사용합니다.
+reason-unknown-tool = Sayso가 모르는 도구를 호출합니다.
+reason-unknown-until-run = 실행하기 전에는 알 수 없는 것에 따라 달라집니다.
+reason-inline-script = 무해하다고 확인되지 않은 인라인 코드를 실행합니다.
+reason-new-dependency = 프로젝트에 선언되지 않은 것을 설치합니다.
+reason-write-outside = 프로젝트 밖의 파일을 변경합니다.
+reason-unknown-path = 실행하기 전에는 경로를 알 수 없는 파일을 변경합니다.
+reason-run-outside = 프로젝트 밖의 코드를 실행합니다.
+reason-steer-program = 프로그램이 실행하거나 접근하는 대상을 바꿀 수 있는 변수나 옵션을 설정합니다.
+reason-post-loopback = 이 컴퓨터의 서버에 변경을 보냅니다.
+reason-fetch-url = 인터넷 주소에 접속합니다.
+reason-end-process = 프로세스나 서비스를 종료합니다.
+reason-change-system = 이 컴퓨터의 상태나 설정을 변경합니다.
+reason-skip-checks = 저장소 자체의 검사를 건너뜁니다.
+reason-push-branch = 작업 브랜치를 푸시합니다.
+reason-post-remote = 다른 사람들이 보게 될 내용을 게시합니다.
+reason-run-remote = 다른 컴퓨터나 컨테이너에서 명령을 실행합니다.
+reason-leave-sandbox = 에이전트의 샌드박스 밖에서 실행됩니다.
+reason-agent-asks = 에이전트 자체 설정에서 확인을 요구합니다.
+reason-lose-work = git으로 되살리지 못할 수도 있는 작업을 버립니다.
+reason-delete-for-good = 복구할 수 없는 파일이나 데이터를 삭제합니다.
+reason-read-secret = 비밀 정보를 읽거나 출력합니다.
+reason-write-secret = 비밀 정보가 든 파일을 변경합니다.
+reason-elevate = 다른 사용자의 권한으로 실행됩니다.
+reason-push-default = 기본 브랜치에 푸시합니다.
+reason-force-push = 다른 사람들이 의존하는 커밋을 지울 수 있습니다.
+reason-publish = 병합, 게시 또는 배포합니다.
+reason-change-remote = 다른 시스템의 무언가를 변경하거나 삭제합니다.
+reason-change-database = 데이터베이스를 변경합니다.
+reason-send-data = 로컬 데이터를 다른 컴퓨터로 보냅니다.
+reason-run-downloaded = 인터넷에서 받은 코드를 실행합니다.
+reason-type-into-terminal = 다른 터미널에 입력합니다.
+reason-runs-later = 나중에 내 권한으로 실행될 것을 변경합니다.
+reason-governs-agent = 에이전트를 제어하는 파일을 변경합니다.
+reason-too-complex = 너무 크거나 너무 깊게 중첩되어 분석할 수 없습니다.
+reason-unreadable = Sayso가 읽을 수 없는 셸 구문을 사용합니다.
+reason-touches-sayso = 요청에 응답하거나 Sayso를 변경하려 합니다. 에이전트에게는 절대 허용되지 않습니다.
+reason-practice = 연습입니다. 에이전트가 요청한 것이 아니며, 어떻게 응답해도 아무것도 실행되지 않습니다.
+
+## What decided, after the reason
+
+by-mode-strict = { $reason } 엄격 모드입니다.
+by-mode-safe = { $reason } 안전 모드입니다.
+by-denied = { $reason } 이 작업에서 같은 대상에 대한 다른 방법을 이미 거부했습니다.
+by-grant = { $reason } 부여한 권한으로 통과되었습니다.
+by-away = { $reason } 자리 비움 상태였습니다.
+by-paused = { $reason } Sayso가 일시 중지되어 에이전트에 맡겼습니다.

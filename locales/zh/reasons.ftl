@@ -1,0 +1,63 @@
+### Model-translated from English.
+
+reason-inspect = 只查看或输出。
+reason-read-file = 读取文件。
+reason-read-remote = 通过已知工具从服务读取。
+reason-web-search = 搜索网页。
+reason-bookkeeping = 属于智能体自己的内部事务。
+reason-asks-user = 需要你的回答才能继续。
+reason-write-project = 修改项目内的文件。
+reason-write-temp = 修改临时文件。
+reason-delete-restorable = 删除构建产物、临时文件或可用 git 恢复的文件。
+reason-build = 构建、测试、检查或运行项目。
+reason-install-declared = 安装项目已声明的依赖。
+reason-git-local = 进行可撤销的本地 git 改动。
+reason-fetch-loopback = 从本机的服务器读取。
+reason-unknown-program = 运行 Sayso 不认识的程序。
+reason-unknown-flag = 使用 Sayso 不认识的选项或子命令。
+reason-unknown-tool = 调用 Sayso 不认识的工具。
+reason-unknown-until-run = 取决于运行前无法得知的内容。
+reason-inline-script = 运行未能确认无害的内联代码。
+reason-new-dependency = 安装项目未声明的内容。
+reason-write-outside = 修改项目之外的文件。
+reason-unknown-path = 修改运行前无法得知路径的文件。
+reason-run-outside = 运行项目之外的代码。
+reason-steer-program = 设置的变量或选项可能改变程序运行或访问的内容。
+reason-post-loopback = 向本机的服务器发送改动。
+reason-fetch-url = 访问互联网上的地址。
+reason-end-process = 结束进程或服务。
+reason-change-system = 更改本机的状态或设置。
+reason-skip-checks = 跳过仓库自带的检查。
+reason-push-branch = 推送工作分支。
+reason-post-remote = 发布其他人能看到的内容。
+reason-run-remote = 在其他机器或容器中运行命令。
+reason-leave-sandbox = 在智能体的沙箱之外运行。
+reason-agent-asks = 智能体自己的设置要求对此询问。
+reason-lose-work = 丢弃 git 可能无法找回的工作。
+reason-delete-for-good = 删除无法恢复的文件或数据。
+reason-read-secret = 读取或输出机密信息。
+reason-write-secret = 修改存有机密信息的文件。
+reason-elevate = 以其他用户的权限运行。
+reason-push-default = 推送到默认分支。
+reason-force-push = 可能抹掉其他人依赖的提交。
+reason-publish = 合并、发布或部署。
+reason-change-remote = 更改或删除其他系统上的内容。
+reason-change-database = 更改数据库。
+reason-send-data = 把本地数据发送到其他机器。
+reason-run-downloaded = 运行来自互联网的代码。
+reason-type-into-terminal = 向另一个终端输入内容。
+reason-runs-later = 修改之后会以你的权限运行的内容。
+reason-governs-agent = 修改约束智能体的文件。
+reason-too-complex = 过大或嵌套过深，无法分析。
+reason-unreadable = 使用了 Sayso 无法解析的 shell 语法。
+reason-touches-sayso = 试图答复请求或更改 Sayso，智能体绝不允许这样做。
+reason-practice = 这是练习。没有智能体在请求，无论你如何答复都不会运行任何东西。
+
+## What decided, after the reason
+
+by-mode-strict = { $reason }当前是严格模式。
+by-mode-safe = { $reason }当前是安全模式。
+by-denied = { $reason }你在本任务中已拒绝过达到同一目标的另一种做法。
+by-grant = { $reason }已由授权放行。
+by-away = { $reason }当时你不在。
+by-paused = { $reason }当时 Sayso 已暂停，交由智能体自行处理。
