@@ -1,6 +1,6 @@
 // As much of Anthropic's Messages API as Claude Code needs.
 
-import type { Dialect } from "./model";
+import { callsOf, type Dialect, textOf } from "./model";
 
 type Block = { type: string; text?: string; tool_use_id?: string; is_error?: boolean; content?: Content };
 type Content = string | Block[];
@@ -11,7 +11,7 @@ const blocksOf = (content: Content = []): Block[] =>
 const textsOf = (blocks: Block[]) => blocks.flatMap(({ text }) => text ?? []);
 
 export const anthropic: Dialect<Body> = {
-  path: "/v1/messages",
+  path: /^\/v1\/messages$/,
 
   read({ tools, messages }) {
     const blocks = messages
@@ -27,13 +27,13 @@ export const anthropic: Dialect<Body> = {
   },
 
   events(step, serial, { model }) {
-    const text = "tool" in step ? step.saying : step.text;
+    const [text, calls] = [textOf(step), callsOf(step)];
     const blocks: { block: object; delta: object }[] = [];
     if (text) blocks.push({ block: { type: "text", text: "" }, delta: { type: "text_delta", text } });
-    if ("tool" in step) {
+    for (const [index, { tool, input }] of calls.entries()) {
       blocks.push({
-        block: { type: "tool_use", id: `toolu_${serial}`, name: step.tool, input: {} },
-        delta: { type: "input_json_delta", partial_json: JSON.stringify(step.input) },
+        block: { type: "tool_use", id: `toolu_${serial}_${index}`, name: tool, input: {} },
+        delta: { type: "input_json_delta", partial_json: JSON.stringify(input) },
       });
     }
     const usage = { input_tokens: 10, output_tokens: 1 };
@@ -45,7 +45,7 @@ export const anthropic: Dialect<Body> = {
         { type: "content_block_delta", index, delta },
         { type: "content_block_stop", index },
       ]),
-      { type: "message_delta", delta: { stop_reason: "tool" in step ? "tool_use" : "end_turn" }, usage },
+      { type: "message_delta", delta: { stop_reason: calls.length ? "tool_use" : "end_turn" }, usage },
       { type: "message_stop" },
     ];
   },

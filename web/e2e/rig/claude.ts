@@ -1,15 +1,10 @@
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { anthropic } from "./anthropic";
-import type { Home, Running, Variables } from "./home";
-import { Model, type ToolCall } from "./model";
-import { Terminal } from "./terminal";
+import { Client, installed, KEY } from "./client";
+import type { Home } from "./home";
+import type { Step, ToolCall } from "./model";
 
-// The platform's own package, which works whether or not npm ran the install script.
-const PACKAGE = `@anthropic-ai/claude-code-${process.platform}-${process.arch}`;
-const PROGRAM = fileURLToPath(new URL(`../../node_modules/${PACKAGE}/claude`, import.meta.url));
-const KEY = "dummy-key-for-the-loopback-model";
-export const PROMPT = "Please tidy the project.";
+export { PROMPT } from "./model";
 
 export const bash = (command: string): ToolCall => ({ tool: "Bash", input: { command } });
 
@@ -25,27 +20,29 @@ export const ask = (...questions: [string, Record<string, string>, "several"?][]
   },
 });
 
-/** The real Claude Code, talking to a scripted model. */
-export class Claude {
-  readonly model = new Model(anthropic);
-  readonly terminal: Terminal;
-  private env: Variables = {};
+export class Claude extends Client {
+  readonly name = "claude";
+  readonly title = "Claude Code";
+  // The platform's own package, which works whether or not npm ran the install script.
+  readonly program = [installed(`@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`)];
+  protected readonly ready = "❯";
 
-  constructor(private readonly home: Home) {
-    this.terminal = new Terminal(home);
+  constructor(home: Home) {
+    super(home, anthropic);
     home.env.CLAUDE_CONFIG_DIR = join(home.path, ".claude");
-    const pastFirstRun = {
-      hasCompletedOnboarding: true,
-      theme: "dark",
-      customApiKeyResponses: { approved: [KEY.slice(-20)], rejected: [] },
-      projects: { [home.project]: { hasTrustDialogAccepted: true } },
-    };
-    home.write(".claude/.claude.json", JSON.stringify(pastFirstRun));
   }
 
-  async startModel() {
-    this.env = {
-      ANTHROPIC_BASE_URL: await this.model.listen(),
+  protected configure(modelAddress: string) {
+    const pastFirstRun = {
+      hasCompletedOnboarding: true,
+      bypassPermissionsModeAccepted: true,
+      theme: "dark",
+      customApiKeyResponses: { approved: [KEY.slice(-20)], rejected: [] },
+      projects: { [this.home.project]: { hasTrustDialogAccepted: true } },
+    };
+    this.home.write(".claude/.claude.json", JSON.stringify(pastFirstRun));
+    return {
+      ANTHROPIC_BASE_URL: modelAddress,
       ANTHROPIC_API_KEY: KEY,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       DISABLE_AUTOUPDATER: "1",
@@ -54,19 +51,26 @@ export class Claude {
     };
   }
 
-  headless(...flags: string[]): Running {
-    return this.home.start(PROGRAM, ["-p", PROMPT, ...flags], { env: this.env });
+  protected headlessArguments = (prompt: string) => ["-p", prompt];
+
+  protected modeFlags(interactive: boolean) {
+    if (this.mode === "bypass") return ["--permission-mode", "bypassPermissions"];
+    // Its terminal starts in auto mode, whose check needs the maker's server.
+    return interactive ? ["--permission-mode", "manual"] : [];
   }
 
-  async interactive(mode: "manual" | "plan" = "manual") {
-    await this.terminal.open([PROGRAM, "--permission-mode", mode], this.env);
-    await this.terminal.shows("❯");
-    await this.terminal.say(PROMPT);
+  override interactive(mode?: string) {
+    return mode ? super.interactive("--permission-mode", mode) : super.interactive();
   }
 
-  async stop() {
-    await this.terminal.close();
-    this.model.close();
-    this.home.log.push(`The model received: ${JSON.stringify(this.model.results, null, 2)}`);
-  }
+  shell = bash;
+
+  write = (file_path: string, content: string): ToolCall => ({
+    tool: "Write",
+    input: { file_path, content },
+  });
+
+  delegate = (prompt: string): Step[] => [
+    { tool: "Agent", input: { description: "Small job", prompt, subagent_type: "general-purpose" } },
+  ];
 }

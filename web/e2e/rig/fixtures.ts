@@ -1,6 +1,9 @@
 import { test as base, expect, type Page } from "@playwright/test";
 import { App } from "./app";
 import { Claude } from "./claude";
+import type { Client, Mode } from "./client";
+import { Codex } from "./codex";
+import { Gemini } from "./gemini";
 import { Home } from "./home";
 import { Sayso } from "./sayso";
 
@@ -13,9 +16,30 @@ type Fixtures = {
   app: App;
   /** A second paired device. */
   otherApp: App;
-  /** With Sayso's hooks installed. */
+  /** Each with Sayso's hooks installed. */
   claude: Claude;
+  codex: Codex;
+  gemini: Gemini;
+  /** The one that `agent` names. */
+  client: Client;
+  agent: keyof typeof CLIENTS;
+  mode: Mode;
 };
+
+export const CLIENTS = { claude: Claude, codex: Codex, gemini: Gemini };
+
+async function provide<One extends Client>(
+  client: One,
+  sayso: Sayso,
+  mode: Mode,
+  use: (client: One) => Promise<void>,
+) {
+  client.mode = mode;
+  await client.startModel();
+  await sayso.run("install", client.name, "--yes", ...client.installFlags);
+  await use(client);
+  await client.stop();
+}
 
 /** Collects what no page may ever do: throw, open a dialog or break the content security policy. */
 function watch(page: Page): string[] {
@@ -30,6 +54,8 @@ function watch(page: Page): string[] {
 
 export const test = base.extend<Fixtures>({
   serveFlags: [[], { option: true }],
+  agent: ["claude", { option: true }],
+  mode: ["default", { option: true }],
 
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   home: async ({}, use, info) => {
@@ -65,13 +91,10 @@ export const test = base.extend<Fixtures>({
     await context.close();
   },
 
-  claude: async ({ home, sayso }, use) => {
-    const claude = new Claude(home);
-    await claude.startModel();
-    await sayso.run("install", "claude", "--yes");
-    await use(claude);
-    await claude.stop();
-  },
+  claude: ({ home, sayso, mode }, use) => provide(new Claude(home), sayso, mode, use),
+  codex: ({ home, sayso, mode }, use) => provide(new Codex(home), sayso, mode, use),
+  gemini: ({ home, sayso, mode }, use) => provide(new Gemini(home), sayso, mode, use),
+  client: ({ home, sayso, mode, agent }, use) => provide<Client>(new CLIENTS[agent](home), sayso, mode, use),
 });
 
 export { expect };

@@ -41,6 +41,17 @@ export class Sayso {
     return this.list<Request>("pending");
   }
 
+  /** Waits until a request is pending. */
+  async waiting(): Promise<[Request, ...Request[]]> {
+    let requests: Request[] = [];
+    const count = async () => {
+      requests = await this.pending();
+      return requests.length;
+    };
+    await expect.poll(count, { intervals: [100, 250] }).toBeGreaterThan(0);
+    return requests as [Request, ...Request[]];
+  }
+
   record() {
     return this.list<Entry>("log");
   }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { expect } from "@playwright/test";
 import type { Home, Variables } from "./home";
 
@@ -40,7 +41,9 @@ export class Terminal {
 
   async say(text: string) {
     await this.tmux(["send-keys", "-l", text]);
-    await this.shows(text);
+    await this.shows(text.trim());
+    // Codex and Gemini take an Enter that follows other keys at once for a part of a paste.
+    await setTimeout(300);
     await this.press("Enter");
   }
 
