@@ -25,6 +25,7 @@ mod record;
 mod screen;
 mod sessions;
 mod stand_ins;
+mod suggesting;
 #[path = "../support/mod.rs"]
 mod support;
 mod telegram;
