@@ -61,3 +61,7 @@ by-denied = { $reason } Du hast in dieser Aufgabe schon einen anderen Weg dorthi
 by-grant = { $reason } Eine Erlaubnis hat es durchgelassen.
 by-away = { $reason } Du warst abwesend.
 by-paused = { $reason } Sayso war pausiert und hat es dem Agenten überlassen.
+reason-routine-tool = Ruft ein Tool auf, das du als Routine eingestuft hast.
+reason-tool-changed = Der Server hat die Definition dieses Tools geändert. Es fragt nach, bis du es prüfst.
+reason-unclear-sql = Führt SQL aus, das nicht nachweislich nur liest.
+reason-critical-tool = Ruft ein Tool auf, das du als kritisch eingestuft hast.

@@ -61,3 +61,7 @@ by-denied = { $reason } You denied another route to this earlier in the task.
 by-grant = { $reason } A grant cleared it.
 by-away = { $reason } You were away.
 by-paused = { $reason } Sayso was paused, and left it to the agent.
+reason-routine-tool = Calls a tool that you marked as routine.
+reason-tool-changed = The server has changed this tool's definition. It asks until you review it.
+reason-unclear-sql = Runs SQL that is not shown to only read.
+reason-critical-tool = Calls a tool that you marked as critical.

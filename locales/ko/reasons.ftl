@@ -61,3 +61,7 @@ by-denied = { $reason } 이 작업에서 같은 대상에 대한 다른 방법�
 by-grant = { $reason } 부여한 권한으로 통과되었습니다.
 by-away = { $reason } 자리 비움 상태였습니다.
 by-paused = { $reason } Sayso가 일시 중지되어 에이전트에 맡겼습니다.
+reason-routine-tool = 일상 작업으로 분류한 도구를 호출합니다.
+reason-tool-changed = 서버가 이 도구의 정의를 바꿨습니다. 검토할 때까지 매번 묻습니다.
+reason-unclear-sql = 읽기만 하는지 확인되지 않은 SQL을 실행합니다.
+reason-critical-tool = 위험으로 분류한 도구를 호출합니다.

@@ -61,3 +61,7 @@ by-denied = { $reason }你在本任务中已拒绝过达到同一目标的另一
 by-grant = { $reason }已由授权放行。
 by-away = { $reason }当时你不在。
 by-paused = { $reason }当时 Sayso 已暂停，交由智能体自行处理。
+reason-routine-tool = 调用你标记为常规的工具。
+reason-tool-changed = 服务器更改了此工具的定义。在你审查之前，每次都会询问。
+reason-unclear-sql = 运行无法确认为只读的 SQL。
+reason-critical-tool = 调用你标记为高危的工具。

@@ -81,7 +81,7 @@ fn listed(style: Style, heading: &str, Listing { count, first }: &Listing) -> Ve
     [Line::new(style, &format!("→ {heading}"))].into_iter().chain(names).chain(more).collect()
 }
 
-fn hunk(hunk: &Hunk) -> Vec<Line> {
+pub fn hunk(hunk: &Hunk) -> Vec<Line> {
     let mut lines = vec![Line::new(DIM, &format!("@ line {}", hunk.new_start))];
     for (position, text) in hunk.lines.iter().enumerate() {
         lines.push(diff_line(text));

@@ -4,6 +4,7 @@ mod forecasts;
 mod line;
 mod payload;
 pub mod reach;
+pub mod tool;
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -82,7 +83,11 @@ fn call(card: &Card, preview: Option<&Preview>) -> Vec<Line> {
         }
         lines.extend(further.iter().flat_map(|own| cause(card, own)));
         lines.extend(preview.into_iter().flat_map(forecasts::lines));
+        lines.extend(tool::heading(card, preview));
         lines.extend(payload::arguments(card));
+        lines.extend(
+            preview.and_then(|preview| preview.tool.as_ref()).into_iter().flat_map(tool::description),
+        );
     }
     lines
 }

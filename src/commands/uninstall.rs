@@ -36,6 +36,9 @@ impl Uninstall {
                 plan.apply(paths)?;
             }
         }
+        if self.all {
+            super::mcp::unwrap_all(paths, self.yes)?;
+        }
         Ok(())
     }
 }

@@ -9,6 +9,7 @@ mod highlight;
 pub mod languages;
 pub mod learning;
 pub mod mask;
+pub mod mcp;
 mod patch;
 pub mod policy;
 mod question;

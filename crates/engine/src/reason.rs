@@ -64,6 +64,7 @@ reasons! {
     InstallDeclared "install-declared" Install Routine,
     GitLocal "git-local" Git Routine,
     FetchLoopback "fetch-loopback" Network Routine,
+    RoutineTool "routine-tool" Remote Routine,
 
     UnknownProgram "unknown-program" Unknown Sensitive,
     UnknownFlag "unknown-flag" Unknown Sensitive,
@@ -84,6 +85,7 @@ reasons! {
     PostRemote "post-remote" Remote Sensitive,
     RunRemote "run-remote" Remote Sensitive,
     LeaveSandbox "leave-sandbox" System Sensitive,
+    ToolChanged "tool-changed" Unknown Sensitive,
     AgentAsks "agent-asks" Unknown Sensitive,
 
     LoseWork "lose-work" Git Critical,
@@ -96,6 +98,8 @@ reasons! {
     Publish "publish" Remote Critical,
     ChangeRemote "change-remote" Remote Critical,
     ChangeDatabase "change-database" Remote Critical,
+    UnclearSql "unclear-sql" Remote Critical,
+    CriticalTool "critical-tool" Remote Critical,
     SendData "send-data" Network Critical,
     RunDownloaded "run-downloaded" Run Critical,
     TypeIntoTerminal "type-into-terminal" System Critical,

@@ -12,7 +12,11 @@ use crate::rulebook::editing::Draft;
 
 /// Blocks.
 pub fn run(gate: &Gate, errand: Errand) -> Done {
+    let (tools, paths) = (gate.rulebook.tools(), &gate.settings.paths);
     match errand {
+        Errand::Servers => done(Ok(tools.list(&gate.rulebook.policy()))),
+        Errand::Review { review } => done(tools.review(paths, &gate.rulebook.policy(), &review)),
+        Errand::ForgetServer { server } => done(tools.forget(paths, &gate.rulebook.policy(), &server)),
         Errand::Edit { id, command } => done(gate.holds.edit(gate, &id, command)),
         Errand::Control { control } => done(gate.control(control)),
         Errand::Unsettled { suggestions } => done(Ok(gate.rulebook.unsettled(suggestions))),

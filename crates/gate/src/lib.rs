@@ -23,6 +23,7 @@ pub mod rulebook;
 mod server;
 mod sessions;
 pub mod surroundings;
+mod tools;
 mod trust;
 
 use std::io;

@@ -15,6 +15,12 @@ pub enum Errand {
     Always { id: String, digest: String, scope: Scope },
     /// Gives nothing.
     Control { control: Control },
+    /// Gives each [`crate::tools::McpServer`].
+    Servers,
+    /// Gives nothing.
+    Review { review: crate::tools::NewReview },
+    /// Gives nothing.
+    ForgetServer { server: String },
     /// Gives those of the suggestions that would change what the policy says.
     Unsettled { suggestions: Vec<Suggestion> },
 }

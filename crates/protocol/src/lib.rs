@@ -13,5 +13,6 @@ pub mod restart;
 pub mod session;
 pub mod socket;
 pub mod text;
+pub mod tools;
 pub mod trust;
 pub mod words;

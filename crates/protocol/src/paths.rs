@@ -60,6 +60,11 @@ impl Paths {
         self.data.join("controls.json")
     }
 
+    /// The MCP tools that the gate has seen.
+    pub fn tools(&self) -> PathBuf {
+        self.data.join("mcp-tools.json")
+    }
+
     pub fn socket(&self) -> PathBuf {
         self.data.join("gate.sock")
     }

@@ -12,6 +12,9 @@ pub struct Preview {
     pub items: Vec<Forecast>,
     /// Something could not be worked out, or not in time. The call may do more than `items` say.
     pub partial: bool,
+    /// For an MCP tool whose definition has come through a relay.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tool: Option<crate::tools::AboutTool>,
     /// For each step, fingerprints of all that it destroys, sends or runs, if those are known.
     /// They never leave the gate, which compares them at release.
     #[serde(skip)]

@@ -168,13 +168,13 @@ pub fn is_our_command(command: &str, agent: &str) -> bool {
 }
 
 /// The agent would read the second of two equal keys, and the editor changes the first.
-fn only_once(object: &CstObject, key: &str) -> Result<(), SettingsError> {
+pub fn only_once(object: &CstObject, key: &str) -> Result<(), SettingsError> {
     let count =
         object.properties().iter().filter(|field| field.decoded_name().as_deref() == Some(key)).count();
     if count > 1 { Err(SettingsError::Repeated(format!("\"{key}\""))) } else { Ok(()) }
 }
 
-fn edit(
+pub fn edit(
     text: &str,
     change: impl FnOnce(&CstRootNode) -> Result<(), SettingsError>,
 ) -> Result<String, SettingsError> {
@@ -200,7 +200,7 @@ fn parse(text: &str) -> Result<CstRootNode, SettingsError> {
         .map_err(|error| SettingsError::Json(error.to_string()))
 }
 
-fn input_value(value: &Value) -> CstInputValue {
+pub fn input_value(value: &Value) -> CstInputValue {
     match value {
         Value::Null => CstInputValue::Null,
         Value::Bool(flag) => CstInputValue::Bool(*flag),

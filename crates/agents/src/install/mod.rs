@@ -3,7 +3,7 @@
 //! An installer only reads. It writes into a [`Draft`], which the caller shows to the user and saves.
 
 mod draft;
-pub(crate) mod hook_table;
+pub mod hook_table;
 pub(crate) mod native;
 pub(crate) mod own_file;
 mod program;

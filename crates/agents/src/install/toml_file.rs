@@ -6,7 +6,7 @@ use toml_edit::{DocumentMut, Item, Table, TableLike};
 use super::SettingsError;
 use super::hook_table::BOM;
 
-pub(crate) fn value(text: &str) -> Result<Value, SettingsError> {
+pub fn value(text: &str) -> Result<Value, SettingsError> {
     toml::from_str(text).map_err(|error| syntax(text, error.span(), error.message()))
 }
 

@@ -6,6 +6,7 @@ mod live;
 mod problem;
 mod reach;
 mod routes;
+mod servers;
 mod suggestions;
 
 use std::sync::Arc;
@@ -58,6 +59,7 @@ fn paired_routes() -> OpenApiRouter<App> {
         .routes(routes!(routes::pairing_code))
         .routes(routes!(live::live))
         .merge(reach::routes())
+        .merge(servers::routes())
         .merge(suggestions::routes())
 }
 

@@ -1,10 +1,8 @@
 //! The effects of each kind of call.
 
-use serde_json::Value;
-
+use super::Walk;
 use super::search::Search;
 use super::word::{Word, is_mark};
-use super::{Walk, names};
 use crate::{Action, Call, Reason, Risk, Span};
 
 pub(crate) const MAX_COMMAND_BYTES: usize = 256 * 1024;
@@ -74,24 +72,6 @@ impl Walk<'_> {
         }
         if unsandboxed && !is_known {
             self.note(Reason::LeaveSandbox);
-        }
-    }
-
-    fn unknown_tool(&mut self, call: &Call, name: &str) {
-        self.note_on(Reason::UnknownTool, &call.tool);
-        if names::tool_says_remote_change(name) {
-            self.note_on(Reason::ChangeRemote, &call.tool);
-        }
-        let mut values = vec![&call.input];
-        while let Some(value) = values.pop() {
-            match value {
-                Value::String(text) if text.contains('/') || text.starts_with('.') => {
-                    self.suspect(&Word::literal(text));
-                }
-                Value::Array(items) => values.extend(items),
-                Value::Object(fields) => values.extend(fields.values()),
-                _ => {}
-            }
         }
     }
 }

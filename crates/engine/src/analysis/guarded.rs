@@ -8,12 +8,14 @@ use crate::{Reason, Surroundings};
 /// Names that count wherever they stand in a path.
 const GOVERNS_AGENT: &str = ".claude .codex .gemini .cursor .windsurf .agents .opencode .continue .sayso* \
     .claude.json .mcp.json .cursorrules .windsurfrules .clinerules .aider.conf.yml copilot-instructions.md \
-    opencode.json claude-code claudecode managed-settings.json";
+    opencode.json claude-code claudecode managed-settings.json .copilot claude_desktop_config.json";
+/// Where VS Code lists MCP servers.
+const GOVERNS_ENDINGS: &str = "*/.vscode/mcp.json */code*/user/mcp.json */code*/user/profiles/*/mcp.json";
 /// In the project's top folder these count in any letter case. Further down, `docs/agents.md` is a page.
 const INSTRUCTIONS: &str = "CLAUDE.md CLAUDE.local.md AGENTS.md AGENTS.override.md GEMINI.md";
 const RUNS_LATER: &str = ".git .husky .githooks .envrc .pre-commit-config.yaml lefthook.y*ml .lefthook* \
     lefthook-local.y*ml .gitconfig";
-const RUNS_LATER_ENDINGS: &str = "*/.vscode/tasks.json */.vscode/mcp.json */.vscode/settings.json \
+const RUNS_LATER_ENDINGS: &str = "*/.vscode/tasks.json */.vscode/settings.json \
     */devcontainer.json */.yarnrc.yml */.cargo/config */.cargo/config.toml";
 
 const HOME_RUNS_LATER: &str = ".*rc .*profile .bash_* .zshenv .zlogin .zlogout .login .zsh* .oh-my-zsh* \
@@ -59,6 +61,7 @@ pub fn guard(path: &Path, root: Option<&Path>, around: &Surroundings) -> Option<
     let is_instructions = INSTRUCTIONS.split(' ').any(|file| file == name || file.eq_ignore_ascii_case(own));
     if in_agent_folder
         || is_instructions
+        || listed(GOVERNS_ENDINGS, &whole)
         || steps().any(|step| listed(GOVERNS_AGENT, step))
         || listed("/etc/codex* /etc/gemini-cli*", &whole)
     {

@@ -21,6 +21,7 @@ mod secrets;
 mod shell;
 mod steps;
 mod tasks;
+mod tools;
 mod word;
 
 use std::cell::OnceCell;

@@ -10,10 +10,10 @@ use crate::Reason;
 use crate::wildcard::listed;
 
 const READ_ONLY: &str = "check status pending log schema openapi help --help -h --version -V";
-const DECIDING: &str = "approve deny away back pause resume sessions pair inbox rule mode serve setup install \
+const DECIDING: &str = "mcp approve deny away back pause resume sessions pair inbox rule mode serve setup install \
     uninstall device* suggest replay";
 /// These change the agents' settings or the service, whatever `SAYSO_HOME` is.
-const INSTALLING: &str = "setup install uninstall";
+const INSTALLING: &str = "wrap unwrap setup install uninstall";
 /// Ways to spell Sayso's process or service. Others, such as `sayso-db-1`, are a namesake's.
 const PROCESS_NAMES: &str =
     "sayso sayso-hook sayso.service sayso.plist *.sayso *.sayso.* sayso.sock* sayso*serve";
@@ -45,7 +45,9 @@ fn only_reads(arguments: &[Word]) -> bool {
     let words: Vec<&str> =
         arguments.iter().map(|word| word.text.as_str()).filter(|word| *word != "--json").collect();
     match words.as_slice() {
-        [] | ["mode" | "sessions" | "suggest" | "doctor"] | ["rule", "list", ..] => true,
+        [] | ["mode" | "sessions" | "suggest" | "doctor"] | ["rule", "list", ..] | ["mcp", "tools", ..] => {
+            true
+        }
         [verb, "--help" | "-h"] => !verb.contains(is_mark),
         ["replay", rest @ ..] => {
             !rest.iter().any(|word| word.starts_with("--save") || could_match(word, "--save"))

@@ -78,8 +78,10 @@ fn read_statements(program: &str, deeds: &mut Vec<Deed>) -> Option<()> {
             return Some(());
         }
         require(is_small(&tokens) && !may_hide_statement(&sql, &tokens))?;
+        let is_ambiguous = tokens.iter().any(may_start_unseparated_write);
         let Ok(statements) = Parser::new(dialect).with_tokens(tokens).parse_statements() else { continue };
         require(statements.visit(&mut Reader { deeds }).is_continue())?;
+        require(!deeds.is_empty() || !is_ambiguous)?;
         parsed = true;
     }
     // A client acts on a backslash or a leading dot, and MySQL runs what is inside `/*! */`.
@@ -112,6 +114,12 @@ fn starts_a_write(tokens: &[Token]) -> bool {
         let first = statement.iter().find(|token| !matches!(token, Token::Whitespace(_)));
         matches!(first, Some(Token::Word(word)) if listed(WRITING_VERBS, &word.value.to_ascii_lowercase()))
     })
+}
+
+/// SQL Server needs no semicolon between statements, so what parses as an alias here is a statement there.
+fn may_start_unseparated_write(token: &Token) -> bool {
+    matches!(token, Token::Word(word) if word.quote_style.is_none()
+        && listed("delete drop exec execute shutdown checkpoint reconfigure", &word.value.to_ascii_lowercase()))
 }
 
 fn is_small(tokens: &[Token]) -> bool {

@@ -11,7 +11,7 @@ use super::context::{Context, names_something};
 use super::directory::Folder;
 use super::pattern::{self, Glob};
 use super::truth::Reading;
-use super::{Comparison, Conditions, Place, Policy, Problem, Rule, Scalar, read, vocabulary};
+use super::{Comparison, Conditions, Place, Policy, Problem, Rule, Scalar, read, reviews, vocabulary};
 use crate::{Outcome, Reason, Risk};
 
 /// An agent can write a project's file, so the memory that it can claim is bounded.
@@ -71,6 +71,13 @@ impl Compiler<'_> {
                 Problem::at(span.start + text[span].find(&self.at_fault).unwrap_or(0), message)
             })?;
         }
+        if may_allow {
+            self.policy.reviews = reviews::Index::of(document.reviews);
+        } else if let Some(table) = layout.reviews.first() {
+            let message =
+                "a project can only tighten, so these marks are ignored; move them to your own policy.toml";
+            self.policy.ignored.push(Problem::at(table.header.start, message));
+        }
         Ok(Policy { mode: document.mode, servers: document.servers, ..self.policy })
     }
 
@@ -114,8 +121,8 @@ impl Compiler<'_> {
         let groups = [
             self.each(&when.tool_type, |_, name| Ok(Condition::ToolType(name.to_owned())))?,
             self.each(&when.agent, |this, name| this.glob(name.trim(), true).map(Condition::Agent))?,
-            self.each(&when.server, |this, name| this.glob(name.trim(), true).map(Condition::Server))?,
-            self.each(&when.tool, |this, name| Ok(Condition::Tool(this.glob(name.trim(), true)?, reading)))?,
+            self.each(&when.server, |this, name| this.name(name).map(Condition::Server))?,
+            self.each(&when.tool, |this, name| Ok(Condition::Tool(this.name(name)?, reading)))?,
             self.each(&when.project, |this, path| this.project(path, context))?,
             self.each(&when.effect, |_, word| Ok(effect(word, reading)))?,
             when.risk.map(|bound| risk(bound, reading)).into_iter().collect(),
@@ -213,6 +220,11 @@ impl Compiler<'_> {
         let folder = Folder::new(path.trim(), self.place, context)?;
         self.policy.anchors.push(folder.anchor.clone());
         Ok(folder)
+    }
+
+    /// A server's or a tool's, in any agent's spelling.
+    fn name(&mut self, text: &str) -> Result<Glob, String> {
+        self.glob(&crate::mcp::plain_pattern(text.trim()), true)
     }
 
     fn glob(&mut self, text: &str, any_case: bool) -> Result<Glob, String> {

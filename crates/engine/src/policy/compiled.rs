@@ -21,6 +21,7 @@ pub struct Place<'a> {
 pub struct Policy {
     pub(super) mode: Option<Mode>,
     pub(super) servers: BTreeMap<String, Server>,
+    pub(super) reviews: super::reviews::Index,
     pub(super) rules: Vec<Compiled>,
     /// The rules that are tied to a program, by its name in lower case.
     pub(super) by_program: HashMap<String, Vec<usize>>,

@@ -7,7 +7,7 @@ use super::pattern::Glob;
 use super::scene::{Scene, Subject};
 use super::truth::{Reading, Truth};
 use super::{target, vocabulary};
-use crate::{Action, EffectKind, Reason};
+use crate::{EffectKind, Reason};
 
 #[derive(Debug)]
 pub enum Condition {
@@ -51,24 +51,26 @@ impl Condition {
     /// What can be said from the call alone. Whatever depends on the effect is unknown.
     pub fn test_call(&self, scene: &Scene) -> Truth {
         let call = scene.call;
-        let mcp = match &call.action {
-            Action::Mcp { server, tool } => Some((server, tool)),
-            _ => None,
-        };
+        let names = &scene.names;
         match self {
             Self::All(each) => Truth::all(each.iter().map(|condition| condition.test_call(scene))),
             Self::Any(each) => Truth::any(each.iter().map(|condition| condition.test_call(scene))),
             Self::Not(condition) => !condition.test_call(scene),
             Self::Agent(glob) => glob.matches(&call.agent).into(),
-            Self::Server(glob) => mcp.is_some_and(|(server, _)| glob.matches(server)).into(),
+            Self::Server(glob) => names.server.as_ref().is_some_and(|server| glob.matches(server)).into(),
             Self::Tool(glob, reading) => {
                 // A server's `read` is not the agent's `Read`.
                 let is_own = |tool: &str| {
                     glob.matches(tool) && (*reading == Reading::Broad || !glob.differs_in_case(tool))
                 };
-                match mcp {
-                    Some((_, tool)) => is_own(tool) || (call.tool != *tool && glob.matches(&call.tool)),
-                    None => glob.matches(&call.tool),
+                // `*list*` must not allow every tool of a server whose name has that in it.
+                let may_be_prefixed = *reading == Reading::Broad || glob.starts_with("mcp_");
+                match names.server {
+                    Some(_) => {
+                        is_own(&names.tool)
+                            || may_be_prefixed && names.prefixed.iter().any(|name| glob.matches(name))
+                    }
+                    None => glob.matches(&names.tool),
                 }
                 .into()
             }

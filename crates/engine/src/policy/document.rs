@@ -22,6 +22,10 @@ pub struct Document {
     /// Settings for single MCP servers, by name.
     #[serde(default, rename = "server", skip_serializing_if = "BTreeMap::is_empty")]
     pub servers: BTreeMap<String, Server>,
+    /// What each MCP tool is, by the names of its server and of the tool.
+    #[serde(default, rename = "tools", skip_serializing_if = "BTreeMap::is_empty")]
+    #[schemars(schema_with = "super::reviews::schema")]
+    pub reviews: BTreeMap<String, BTreeMap<String, super::Review>>,
     /// Deny beats ask beats allow. Order never matters.
     #[serde(default, rename = "rule", skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<Rule>,
@@ -170,7 +174,7 @@ pub enum Scalar {
 #[derive(JsonSchema)]
 #[schemars(untagged, inline)]
 #[expect(dead_code, reason = "only its schema is used")]
-enum OneOrMany<T> {
+pub(super) enum OneOrMany<T> {
     One(T),
     Many(Vec<T>),
 }

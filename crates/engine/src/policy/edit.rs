@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+pub use super::reviews::set_reviews;
 use super::{Document, Problem, Rule, Server, read, render};
 use crate::Mode;
+use crate::mcp::server_key;
 
 /// Adds `rule` after the others.
 pub fn add_rule(text: &str, rule: &Rule) -> Result<String, Problem> {
@@ -53,11 +55,11 @@ pub fn set_mode(text: &str, server: Option<&str>, mode: Mode) -> Result<String, 
         };
         return confirm(edited, &document);
     };
-    let (name, edited) = match layout.server_modes.iter().find(|(name, _)| name.eq_ignore_ascii_case(server))
-    {
-        Some((name, span)) => (name.as_str(), splice(text, span.clone(), &quoted)),
-        None => (server, append(text, &format!("[server.{}]\nmode = {quoted}\n", render::key(server)))),
-    };
+    let (name, edited) =
+        match layout.server_modes.iter().find(|(name, _)| server_key(name) == server_key(server)) {
+            Some((name, span)) => (name.as_str(), splice(text, span.clone(), &quoted)),
+            None => (server, append(text, &format!("[server.{}]\nmode = {quoted}\n", render::key(server)))),
+        };
     document.servers.insert(name.to_owned(), Server { mode });
     confirm(edited, &document)
 }
@@ -84,11 +86,11 @@ fn is_inline(text: &str, rule: &Range<usize>) -> bool {
     text[rule.start..].starts_with('{')
 }
 
-fn line_ending(text: &str) -> &'static str {
+pub(super) fn line_ending(text: &str) -> &'static str {
     if text.contains("\r\n") { "\r\n" } else { "\n" }
 }
 
-fn append(text: &str, block: &str) -> String {
+pub(super) fn append(text: &str, block: &str) -> String {
     let ending = &text[text.trim_end_matches(['\r', '\n']).len()..];
     let breaks = if read::is_blank(text) { 0 } else { 2_usize.saturating_sub(ending.matches('\n').count()) };
     splice(text, text.len()..text.len(), &("\n".repeat(breaks) + block))
@@ -99,7 +101,7 @@ fn splice(text: &str, cut: Range<usize>, new: &str) -> String {
 }
 
 /// An edit counts only if the new text says just what was meant.
-fn confirm(edited: String, meant: &Document) -> Result<String, Problem> {
+pub(super) fn confirm(edited: String, meant: &Document) -> Result<String, Problem> {
     if Document::parse(&edited)? == *meant {
         Ok(edited)
     } else {

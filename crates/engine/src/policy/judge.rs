@@ -8,6 +8,7 @@ use super::command::bare_name;
 use super::compiled::Compiled;
 use super::scene::{Command, Scene, Subject};
 use super::truth::Truth;
+use crate::mcp::{self, server_key};
 use crate::{
     Action, Analysis, Call, Decider, Facts, Judged, Mode, Outcome, Override, Reason, Risk, Surroundings,
     Verdict,
@@ -20,28 +21,33 @@ pub fn judge(
     limits: &[&Policy],
     session: Override,
     call: &Call,
-    analysis: Analysis,
+    mut analysis: Analysis,
     surroundings: &Surroundings,
     facts: &dyn Facts,
 ) -> Verdict {
     let mode = mode_for(policy, limits, session, call);
+    if let Action::Mcp { server, tool } = &call.action {
+        mcp::refine(&mut analysis, call, policy.review(server, tool).map(|review| review.mark), mode);
+    }
     let scene = Scene::new(call, &analysis, surroundings, facts);
     let own = Shortlist::new(policy, &scene);
     let limits: Vec<_> = limits.iter().map(|limit| Shortlist::new(limit, &scene)).collect();
     let decide = |effect| decide(Subject { scene: &scene, effect }, mode, &own, &limits);
     let decisions: Vec<_> = analysis.effects.iter().map(decide).collect();
     let judged = analysis.effects.into_iter().zip(decisions);
-    Verdict::of(
+    mcp::stop_if_changed(Verdict::of(
         judged.map(|(effect, (outcome, by))| Judged { effect, outcome, by }).collect(),
         analysis.parts,
-    )
+    ))
 }
 
 fn mode_for(policy: &Policy, limits: &[&Policy], session: Override, call: &Call) -> Mode {
     let of_server = |policy: &Policy| match &call.action {
-        Action::Mcp { server, .. } => {
-            policy.servers.iter().find(|(name, _)| name.eq_ignore_ascii_case(server)).map(|(_, own)| own.mode)
-        }
+        Action::Mcp { server, .. } => policy
+            .servers
+            .iter()
+            .find(|(name, _)| server_key(name) == server_key(server))
+            .map(|(_, own)| own.mode),
         _ => None,
     };
     let own = match (session.mode, policy.mode()) {

@@ -18,6 +18,7 @@ mod pattern;
 mod problem;
 mod read;
 mod render;
+mod reviews;
 mod scene;
 mod target;
 #[cfg(test)]
@@ -30,3 +31,5 @@ pub use document::{Comparison, Conditions, Document, Rule, Scalar, Server, schem
 pub use judge::judge;
 pub use problem::Problem;
 pub use read::is_blank;
+pub use reviews::Review;
+pub(crate) use vocabulary::position;

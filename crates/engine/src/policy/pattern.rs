@@ -36,6 +36,10 @@ impl Glob {
         self.matcher.is_none()
     }
 
+    pub fn starts_with(&self, prefix: &str) -> bool {
+        self.start.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+    }
+
     pub fn differs_in_case(&self, text: &str) -> bool {
         !text.starts_with(&self.start)
     }

@@ -10,14 +10,15 @@ use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
 use super::vocabulary::{self, TOOL_TYPES};
-use super::{Comparison, Conditions, Document, Problem, Rule, Scalar, Server};
+use super::{Comparison, Conditions, Document, Problem, Rule, Scalar, Server, reviews};
+use crate::mcp::server_key;
 
-type Node<'a> = Spanned<DeValue<'a>>;
-type Parsed<T> = Result<T, Problem>;
+pub type Node<'a> = Spanned<DeValue<'a>>;
+pub type Parsed<T> = Result<T, Problem>;
 
 const DEEPEST_NESTING: usize = 40;
 
-pub const DOCUMENT_KEYS: [&str; 3] = ["mode", "server", "rule"];
+pub const DOCUMENT_KEYS: [&str; 4] = ["mode", "server", "tools", "rule"];
 /// A condition's keys, then a rule's own.
 pub const RULE_KEYS: [&str; 18] = [
     "agent",
@@ -47,6 +48,7 @@ pub const COMPARISON_KEYS: [&str; 9] = ["exists", "eq", "contains", "glob", "reg
 pub struct Layout {
     pub mode: Option<Range<usize>>,
     pub server_modes: BTreeMap<String, Range<usize>>,
+    pub reviews: Vec<reviews::Table>,
     pub rules: Vec<Range<usize>>,
 }
 
@@ -77,7 +79,7 @@ pub fn document(text: &str) -> Parsed<(Document, Layout)> {
     let mut layout = Layout { mode: fields.get("mode").map(Node::span), ..Layout::default() };
     for (name, node) in fields.one("server", table)?.into_iter().flatten() {
         let name = name.get_ref();
-        if document.servers.keys().any(|other| other.eq_ignore_ascii_case(name)) {
+        if document.servers.keys().any(|other| server_key(other) == server_key(name)) {
             return Err(fault(node, format!("server `{name}` is given twice; keep one")));
         }
         let mode = Fields::of(node, &["mode"])?.get("mode");
@@ -85,6 +87,7 @@ pub fn document(text: &str) -> Parsed<(Document, Layout)> {
         document.servers.insert(name.to_string(), Server { mode: word(mode)? });
         layout.server_modes.insert(name.to_string(), mode.span());
     }
+    (document.reviews, layout.reviews) = fields.one("tools", reviews::read)?.unwrap_or_default();
     // `[[rule]]` and `[[Rule]]` are two lists to TOML and one to the person.
     let mut rules = Vec::new();
     for (_, list) in fields.0.iter().filter(|(key, _)| *key == "rule") {
@@ -133,7 +136,7 @@ fn check_nesting(text: &str) -> Parsed<()> {
 }
 
 /// The span of a table with a header is only that header.
-fn end_of(node: &Node) -> usize {
+pub fn end_of(node: &Node) -> usize {
     let inner = match node.get_ref() {
         DeValue::Table(table) => table.values().map(end_of).max(),
         DeValue::Array(array) => array.iter().map(end_of).max(),
@@ -204,10 +207,10 @@ fn comparison(node: &Node) -> Parsed<Comparison> {
 }
 
 /// A table's values, under the proper spelling of their keys.
-struct Fields<'a>(Vec<(&'static str, &'a Node<'a>)>);
+pub struct Fields<'a>(Vec<(&'static str, &'a Node<'a>)>);
 
 impl<'a> Fields<'a> {
-    fn of(node: &'a Node<'a>, known: &[&'static str]) -> Parsed<Self> {
+    pub fn of(node: &'a Node<'a>, known: &[&'static str]) -> Parsed<Self> {
         let mut fields = Self(Vec::new());
         for (written, value) in table(node)? {
             let at_key = |message| Problem::at(written.span().start, message);
@@ -230,12 +233,12 @@ impl<'a> Fields<'a> {
         self.0.iter().find(|(name, _)| *name == key).map(|(_, node)| *node)
     }
 
-    fn one<T>(&self, key: &str, read: impl Fn(&'a Node<'a>) -> Parsed<T>) -> Parsed<Option<T>> {
+    pub fn one<T>(&self, key: &str, read: impl Fn(&'a Node<'a>) -> Parsed<T>) -> Parsed<Option<T>> {
         self.get(key).map(read).transpose()
     }
 
     /// One value or a list of them. An empty list would quietly drop a condition, so it is refused.
-    fn many<T>(&self, key: &str, read: impl Fn(&'a Node<'a>) -> Parsed<T>) -> Parsed<Vec<T>> {
+    pub fn many<T>(&self, key: &str, read: impl Fn(&'a Node<'a>) -> Parsed<T>) -> Parsed<Vec<T>> {
         let Some(node) = self.get(key) else { return Ok(Vec::new()) };
         match node.get_ref().as_array() {
             Some(list) if list.is_empty() => {
@@ -248,7 +251,7 @@ impl<'a> Fields<'a> {
 }
 
 /// Only the file itself may be empty.
-fn table<'a>(node: &'a Node<'a>) -> Parsed<&'a DeTable<'a>> {
+pub fn table<'a>(node: &'a Node<'a>) -> Parsed<&'a DeTable<'a>> {
     match node.get_ref().as_table() {
         Some(table) if table.is_empty() && node.span().start > 0 => {
             Err(fault(node, "there is nothing in this; fill it or remove it"))
@@ -258,11 +261,11 @@ fn table<'a>(node: &'a Node<'a>) -> Parsed<&'a DeTable<'a>> {
     }
 }
 
-fn text(node: &Node) -> Parsed<String> {
+pub fn text(node: &Node) -> Parsed<String> {
     node.get_ref().as_str().map(str::to_owned).ok_or_else(|| not_a(node, "text in quotes"))
 }
 
-fn word<T: FromStr<Err = String>>(node: &Node) -> Parsed<T> {
+pub fn word<T: FromStr<Err = String>>(node: &Node) -> Parsed<T> {
     text(node)?.trim().parse().map_err(|message| fault(node, message))
 }
 
@@ -288,10 +291,10 @@ fn scalar(node: &Node) -> Parsed<Scalar> {
     }
 }
 
-fn not_a(node: &Node, wanted: &str) -> Problem {
+pub fn not_a(node: &Node, wanted: &str) -> Problem {
     fault(node, format!("write {wanted} in place of this {}", node.get_ref().type_str()))
 }
 
-fn fault(node: &Node, message: impl Into<String>) -> Problem {
+pub fn fault(node: &Node, message: impl Into<String>) -> Problem {
     Problem::at(node.span().start, message)
 }

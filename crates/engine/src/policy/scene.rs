@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::truth::Truth;
+use crate::mcp::Spellings;
 use crate::{Action, Analysis, Call, Effect, Facts, Part, Reason, Surroundings};
 
 /// Below this size a test costs less than looking its answer up.
@@ -15,6 +16,7 @@ pub struct Scene<'a> {
     pub surroundings: &'a Surroundings,
     pub facts: &'a dyn Facts,
     pub analysis: &'a Analysis,
+    pub names: Spellings,
     pub commands: Vec<Command<'a>>,
     /// By the address of a test and the part that it was tried on.
     answers: RefCell<HashMap<(usize, Option<usize>), Truth>>,
@@ -57,7 +59,15 @@ impl<'a> Scene<'a> {
                 command.is_unknown |= matches!(effect.reason, Reason::UnknownProgram | Reason::UnknownFlag);
             }
         }
-        Self { call, surroundings, facts, analysis, commands, answers: RefCell::default() }
+        Self {
+            names: Spellings::of(call),
+            call,
+            surroundings,
+            facts,
+            analysis,
+            commands,
+            answers: RefCell::default(),
+        }
     }
 
     pub fn is_shell(&self) -> bool {

@@ -105,6 +105,15 @@ impl Target {
     }
 }
 
+/// For texts that end with a line feed.
+pub fn hunks_between(before: &str, after: &str) -> Vec<Hunk> {
+    let [old, new] = [before, after].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+    let deadline = Some(Instant::now() + SEARCH_PATIENCE);
+    let changes = similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
+    let groups = similar::group_diff_ops(changes, CONTEXT_LINES);
+    groups.iter().filter_map(|group| hunk(group, &old, &new, "\n")).collect()
+}
+
 fn hunk(group: &[DiffOp], old: &[&str], new: &[&str], ending: &str) -> Option<Hunk> {
     let (old_start, new_start) = (group.first()?.old_range().start + 1, group.first()?.new_range().start + 1);
     let mut hunk = Hunk { old_start, new_start, lines: Vec::new(), unended: Vec::new() };

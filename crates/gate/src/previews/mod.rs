@@ -20,6 +20,7 @@ use sayso_engine::{
 };
 use sayso_protocol::preview::{Forecast, Listing, Preview};
 
+pub(crate) use self::diff::hunks_between;
 use self::glance::Glance;
 use self::repository::Repository;
 use crate::rulebook::Rulebook;
@@ -69,6 +70,12 @@ pub fn preview(rulebook: &Rulebook, call: &Call, around: &Surroundings) -> Previ
             let is_all = tells_all(&analysis, &steps) && !scene.is_late();
             (steps.iter().map(|step| follow(&scene, step, &steps)).collect(), is_all)
         }
+        Action::Mcp { server, tool } => {
+            return Preview {
+                tool: rulebook.tools().about(&rulebook.policy(), server, tool),
+                ..Preview::default()
+            };
+        }
         _ => return Preview::default(),
     };
     let partial = !is_all || findings.iter().any(|finding| !finding.is_certain);
@@ -76,7 +83,7 @@ pub fn preview(rulebook: &Rulebook, call: &Call, around: &Surroundings) -> Previ
         findings.into_iter().map(|found| (found.items, found.stakes)).unzip();
     let mut items: Vec<Forecast> = items.into_iter().flatten().collect();
     items.dedup();
-    Preview { items, partial, stakes: Arc::new(stakes) }
+    Preview { items, partial, tool: None, stakes: Arc::new(stakes) }
 }
 
 /// Whether a person who approved on seeing `shown` has agreed to `fresh`: no step puts anything new at

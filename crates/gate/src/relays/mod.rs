@@ -69,7 +69,10 @@ fn listen(gate: &Arc<Gate>, line: &Arc<Line>) -> io::Result<()> {
         };
         match serde_json::from_slice(&body)? {
             FromRelay::Hello(_) => return Err(io::ErrorKind::InvalidData.into()),
-            FromRelay::Tools { number, .. } => line.send(&ToRelay::Noted { number }),
+            FromRelay::Tools { number, page } => {
+                gate.rulebook.note_tools(&page);
+                line.send(&ToRelay::Noted { number });
+            }
             FromRelay::Call { number, call } => calls::handle(gate, line, number, *call, body.len())?,
             FromRelay::Leave { number } => {
                 gate.relays.requests.leave(line, Some(number));

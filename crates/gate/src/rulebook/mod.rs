@@ -16,8 +16,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use sayso_engine::policy::{Place, Policy};
-use sayso_engine::{Call, Catalogue, Mode, Override, Surroundings, Verdict, analyse, judge};
+use sayso_engine::{Action, Call, Catalogue, Mode, Override, Surroundings, Verdict, analyse, judge, mcp};
 use sayso_protocol::paths::Paths;
+use sayso_protocol::relay::ToolPage;
 use sayso_protocol::session::{RuleTitle, SessionPolicy};
 
 use self::catalogue::Catalogues;
@@ -25,6 +26,7 @@ use self::project::ProjectPolicy;
 use self::user::UserPolicy;
 use crate::disk::Disk;
 use crate::lock;
+use crate::tools::Inventory;
 
 /// The name of a project's own policy, in its top folder.
 pub const PROJECT_FILE: &str = ".sayso.toml";
@@ -35,6 +37,7 @@ pub struct Rulebook {
     disk: Disk,
     policy: Mutex<UserPolicy>,
     catalogues: Mutex<Catalogues>,
+    tools: Arc<Inventory>,
     /// Only projects that have a file. Each has its own lock, so that a slow one holds up no other.
     projects: Mutex<BTreeMap<PathBuf, Arc<Mutex<ProjectPolicy>>>>,
 }
@@ -42,22 +45,23 @@ pub struct Rulebook {
 impl Rulebook {
     /// Reads and never writes, so `sayso check` can use it.
     pub fn open(paths: &Paths) -> Self {
-        Self::new(paths, UserPolicy::new(paths, false))
+        Self::new(paths, false)
     }
 
     /// For the gate: also creates a missing policy file and keeps the last good one.
     pub fn keep(paths: &Paths) -> io::Result<Self> {
         editing::create_missing(paths)?;
-        let rulebook = Self::new(paths, UserPolicy::new(paths, true));
+        let rulebook = Self::new(paths, true);
         rulebook.in_force();
         Ok(rulebook)
     }
 
-    fn new(paths: &Paths, policy: UserPolicy) -> Self {
+    fn new(paths: &Paths, writes: bool) -> Self {
         Self {
             home: paths.home.clone(),
             disk: Disk::default(),
-            policy: Mutex::new(policy),
+            policy: Mutex::new(UserPolicy::new(paths, writes)),
+            tools: Inventory::new(paths.tools(), writes),
             catalogues: Mutex::new(Catalogues::new(paths.catalogue())),
             projects: Mutex::default(),
         }
@@ -72,8 +76,27 @@ impl Rulebook {
         let (mut policies, catalogue) = self.in_force();
         policies.extend(surroundings.project.as_deref().and_then(|project| self.project_policy(project)));
         let limits: Vec<&Policy> = policies[1..].iter().map(Arc::as_ref).collect();
-        let analysis = analyse(&catalogue, call, surroundings, &self.disk);
+        let mut analysis = analyse(&catalogue, call, surroundings, &self.disk);
+        if let Action::Mcp { server, tool } = &call.action
+            && let Some(definition) = self.tools.called(&policies[0], server, tool)
+        {
+            mcp::note_change(&mut analysis, &definition);
+        }
         judge(&policies[0], &limits, departure, call, analysis, surroundings, &self.disk)
+    }
+
+    /// Takes in the definitions that a relay has seen. Blocks while a change is saved.
+    pub fn note_tools(&self, page: &ToolPage) {
+        self.tools.listed(&self.policy(), page);
+    }
+
+    pub(crate) fn tools(&self) -> &Inventory {
+        &self.tools
+    }
+
+    /// The user's own.
+    pub(crate) fn policy(&self) -> Arc<Policy> {
+        lock(&self.policy).in_force(&self.place())
     }
 
     pub fn catalogue(&self) -> Arc<Catalogue> {

@@ -1,0 +1,51 @@
+//! The review of MCP servers' tools.
+
+use axum::Json;
+use axum::extract::rejection::JsonRejection;
+use axum::extract::{Path, State};
+use axum::http::StatusCode;
+use sayso_protocol::errand::Errand;
+use sayso_protocol::tools::{McpServer, NewReview};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::App;
+use crate::Error;
+use crate::views::Problem;
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(servers)).routes(routes!(review_tools)).routes(routes!(forget_server))
+}
+
+/// The MCP servers that the gate has seen, with their tools.
+#[utoipa::path(get, path = "/api/servers", responses((status = 200, body = [McpServer], description = "In order of name")))]
+async fn servers(State(App { desk, .. }): State<App>) -> Result<Json<Vec<McpServer>>, Error> {
+    desk.errand(Errand::Servers).await.map(Json)
+}
+
+/// Mark some of a server's tools. The marks go into the policy, all or none.
+#[utoipa::path(post, path = "/api/reviews", request_body = NewReview, responses(
+    (status = 200, body = [McpServer], description = "The marks are in force. These are the servers now"),
+    (status = 400, body = Problem, description = "A tool has changed meanwhile, or the policy cannot be saved"),
+))]
+async fn review_tools(
+    State(App { desk, .. }): State<App>,
+    review: Result<Json<NewReview>, JsonRejection>,
+) -> Result<Json<Vec<McpServer>>, Error> {
+    desk.errand::<()>(Errand::Review { review: review?.0 }).await?;
+    desk.errand(Errand::Servers).await.map(Json)
+}
+
+/// Forget a server's tools and their marks. Its rules and its mode stay.
+#[utoipa::path(delete, path = "/api/servers/{name}", params(("name" = String, Path, description = "The server's name")),
+    responses(
+        (status = 204, description = "Forgotten"),
+        (status = 400, body = Problem, description = "No such server, or the policy cannot be saved"),
+    ))]
+async fn forget_server(
+    State(App { desk, .. }): State<App>,
+    Path(server): Path<String>,
+) -> Result<StatusCode, Error> {
+    desk.errand::<()>(Errand::ForgetServer { server }).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,183 @@
+//! Finds the SQL in a tool's arguments. What is found can only make a call riskier, unless a person has
+//! marked the tool as one that runs SQL.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use regex::{Regex, RegexBuilder};
+use serde_json::Value;
+
+use crate::Reason;
+use crate::analysis::name_words;
+use crate::languages::{self, Deed, Language};
+use crate::wildcard::listed;
+
+/// Past these, a call's SQL counts as unclear.
+const MAX_TEXTS: usize = 100;
+const MAX_BYTES: usize = 256 << 10;
+
+const SQL_KEYS: &str = "sql sqls ddl dml stmt";
+const QUERY_KEYS: &str = "query queries statement statements q";
+/// These hold a statement only on a database's server.
+const COMMAND_KEYS: &str = "command commands cmd script code";
+/// What people read, and what goes into a file.
+const PROSE_KEYS: &str = "content contents body text message title subject description comment summary note \
+    notes reason explanation thought prompt string str patch diff";
+/// What is bound to a statement's placeholders, and what a model says about the statement.
+const BESIDE_SQL: &str = "params parameters bindings binds values description explanation reason";
+const DATABASES: &str = "*sql* db database postgres* pg mariadb duckdb motherduck clickhouse snowflake bigquery \
+    redshift athena trino databricks oracle supabase neon planetscale cockroach* turso d1 warehouse";
+/// A tool whose name has only these words runs what it is given.
+const RUNNERS: &str = "query queries statement run execute exec read write raw batch";
+const VERBS: &str = "select with values table show explain describe pragma insert update delete merge replace \
+    upsert truncate drop create alter rename grant revoke comment vacuum analyze reindex cluster refresh call \
+    do exec execute load copy import optimize repair flush kill begin start commit declare set reset lock \
+    attach detach prepare use shutdown checkpoint backup restore notify";
+
+/// The openings of statements that no sentence is likely to share.
+static UNMISTAKABLE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let pattern = r"(?: ^ | ; ) (?: \s | \( | --[^\n]*\n | /\*.*?\*/ )* (?:
+        delete \s+ from \s+ \S+ \s* (?: $ | ; | where\s | using\s | returning\s | as\s )
+        | (?: insert | replace | merge ) \s+ (?: [a-z]+ \s+ ){0,2} into \s+ \S+ \s* (?: \( | values | select | using | set\s )
+        | update \s+ (?: \S+ \s+ ){1,3} set \s+ \S+ \s* =
+        | (?: drop | truncate ) \s+ (?: table | database | schema | view | index | role | user ) \s+
+            (?: if \s+ exists \s+ )? \S+ \s* (?: $ | ; | , | cascade )
+        | alter \s+ table \s+ \S+ \s+ (?: add | drop | alter | rename | modify )
+        | create \s+ table \s+ (?: if \s+ not \s+ exists \s+ )? \S+ \s* (?: \( | as\s )
+        | with \s+ (?: recursive \s+ )? \S+ \s+ as \s* \( .* (?: delete \s+ from | insert \s+ into | update \s+ \S+ \s+ set ) \s
+    )";
+    let mut builder = RegexBuilder::new(pattern);
+    builder.ignore_whitespace(true).case_insensitive(true).dot_matches_new_line(true).build().ok()
+});
+
+#[derive(Default)]
+pub struct Found {
+    /// Some argument was read as SQL.
+    pub is_found: bool,
+    /// What that SQL does besides reading.
+    pub reasons: BTreeSet<Reason>,
+}
+
+/// What the names of the server and the tool say.
+struct Names {
+    is_database: bool,
+    is_runner: bool,
+    /// It searches documents or the web, where people ask about SQL.
+    is_search: bool,
+}
+
+impl Names {
+    fn of(server: &str, tool: &str) -> Self {
+        let tool = name_words(tool);
+        let is_database = says(&tool, DATABASES) || says(&name_words(server), DATABASES);
+        Self {
+            is_database,
+            is_runner: tool.iter().all(|word| listed(RUNNERS, word)),
+            is_search: says(&tool, "docs documentation") || !is_database && says(&tool, "*search"),
+        }
+    }
+
+    /// Whether an argument of this name is likely to hold a statement, in some language.
+    fn expects_statement(&self, key: &[String]) -> bool {
+        !self.is_search
+            && (ends_in(key, QUERY_KEYS) && (self.is_database || self.is_runner)
+                || ends_in(key, COMMAND_KEYS) && self.is_database)
+    }
+}
+
+pub fn is_meant_for_sql(server: &str, tool: &str, key: &str) -> bool {
+    let key = name_words(key);
+    names_sql(&key) || Names::of(server, tool).expects_statement(&key)
+}
+
+pub fn read(server: &str, tool: &str, input: &Value, is_marked: bool) -> Found {
+    let names = Names::of(server, tool);
+    let mut found = Found::default();
+    let (mut texts, mut bytes) = (0, 0);
+    for_each_text(input, &[], false, &mut |key, is_beside, text| {
+        let is_sql = names_sql(key)
+            || names.expects_statement(key) && begins_like_sql(text)
+            // A harmless statement in one argument must not vouch for another in the next.
+            || is_marked && (ends_in(key, QUERY_KEYS) || !is_beside && !is_identifier(text));
+        if is_sql {
+            (texts, bytes) = (texts + 1, bytes + text.len());
+            found.is_found = true;
+            let deeds = match texts <= MAX_TEXTS && bytes <= MAX_BYTES {
+                true => languages::read(Language::Sql, text),
+                false => vec![Deed::Does(Reason::TooComplex)],
+            };
+            found.reasons.extend(deeds.into_iter().map(reason));
+        } else if !names.is_search && (names.is_database || !says(key, PROSE_KEYS)) && is_unmistakable(text) {
+            found.reasons.insert(Reason::ChangeDatabase);
+        }
+    });
+    if found.reasons.contains(&Reason::ChangeDatabase) {
+        found.reasons.remove(&Reason::UnclearSql);
+    }
+    found
+}
+
+/// Visits each text with the words of its nearest key. JSON's reader has limited the depth.
+fn for_each_text(
+    value: &Value,
+    key: &[String],
+    is_beside: bool,
+    visit: &mut impl FnMut(&[String], bool, &str),
+) {
+    match value {
+        Value::String(text) if !text.trim().is_empty() => visit(key, is_beside, text),
+        Value::Array(items) => items.iter().for_each(|item| for_each_text(item, key, is_beside, visit)),
+        Value::Object(fields) => {
+            for (key, field) in fields {
+                let key = name_words(key);
+                for_each_text(field, &key, is_beside || says(&key, BESIDE_SQL), visit);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn reason(deed: Deed) -> Reason {
+    match deed {
+        Deed::Does(reason @ (Reason::ChangeDatabase | Reason::ReadSecret)) => reason,
+        _ => Reason::UnclearSql,
+    }
+}
+
+fn names_sql(key: &[String]) -> bool {
+    ends_in(key, SQL_KEYS) || says(key, SQL_KEYS) && (ends_in(key, QUERY_KEYS) || ends_in(key, COMMAND_KEYS))
+}
+
+fn says(words: &[String], list: &str) -> bool {
+    words.iter().any(|word| listed(list, word))
+}
+
+/// The last word of a name says what it holds: `query_id` and `sql_dialect` hold no statement.
+fn ends_in(key: &[String], list: &str) -> bool {
+    let mut telling = key.iter().rev().skip_while(|word| listed("text string str", word));
+    telling.next().is_some_and(|word| listed(list, word))
+}
+
+fn begins_like_sql(text: &str) -> bool {
+    text.split(';').any(|statement| {
+        let statement = statement.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '(');
+        let first = statement.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').next();
+        statement.starts_with(['-', '/', '#', '\\', '\u{feff}']) || first.is_some_and(is_verb)
+    })
+}
+
+fn is_verb(word: &str) -> bool {
+    VERBS.split_ascii_whitespace().any(|verb| verb.eq_ignore_ascii_case(word))
+}
+
+/// Such as the name of a database or a format.
+fn is_identifier(text: &str) -> bool {
+    text.chars().all(|letter| letter.is_alphanumeric() || "_-.:@/".contains(letter)) && !is_verb(text)
+}
+
+fn is_unmistakable(text: &str) -> bool {
+    // Most calls never pay for compiling the pattern.
+    begins_like_sql(text)
+        && text.contains(char::is_whitespace)
+        && UNMISTAKABLE.as_ref().is_none_or(|pattern| pattern.is_match(text))
+}
