@@ -138,6 +138,17 @@ fn a_silent_service_holds_up_no_request_no_other_channel_and_no_exit() {
 }
 
 #[test]
+fn the_desktop_is_notified_in_the_language_of_the_locale() {
+    let home = Home::new();
+    home.stand_in(DESKTOP, "");
+    let mut serve = home.sayso("serve --listen 127.0.0.1:0");
+    serve.env("PATH", home.path("bin")).env("LANG", "ko_KR.UTF-8");
+    let daemon = Daemon::launch(home, serve);
+    let _held = daemon.ask_to(RISKY);
+    eventually(|| daemon.stand_in_calls().contains("위험: project의 claude").then_some(()));
+}
+
+#[test]
 fn a_failing_webhook_is_reported_without_its_address() {
     let mock = Mock::start(|call, _| Response::new(404, format!("no such page: {}", call.path)));
     let daemon = hooked(&mock, "");

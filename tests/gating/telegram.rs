@@ -163,6 +163,25 @@ fn paired() -> (Telegram, Daemon) {
 }
 
 #[test]
+fn a_chat_is_spoken_to_in_its_users_latest_language() {
+    let telegram = Telegram::start();
+    let daemon = telegram.daemon(Home::new());
+    let say = |text: &str, language: Option<&str>| {
+        let from = json!({"id": OWNER, "language_code": language});
+        telegram.update("message", json!({"from": from, "chat": {"id": OWNER}, "text": text}));
+    };
+    say(&start_command(&daemon), Some("de"));
+    let practice = telegram.shows(&["Freigabe nötig", "Das ist eine Übung."]);
+    telegram.press(OWNER, &practice, practice.data("Freigeben"));
+    telegram.shows(&["freigegeben. Es war eine Übung"]);
+
+    say("?", Some("zh-hans"));
+    say("?", None);
+    let _held = daemon.ask_to(RISKY);
+    assert!(telegram.shows(&["高危", "可能抹掉其他人依赖的提交。"]).labels().contains(&"拒绝"));
+}
+
+#[test]
 fn pairing_takes_a_good_token_a_good_code_and_a_private_chat() {
     let telegram = Telegram::start();
     let daemon = telegram.daemon(Home::new());

@@ -29,7 +29,9 @@ const test = base.extend<{ service: PushService; paired: Page }>({
 
 /** The labels that are cut off, or broken in the middle of a word. */
 function misfits(): string[] {
-  const controls = document.querySelectorAll<HTMLElement>(".button, .text-button, .badge, nav a, .status, h2");
+  const controls = document.querySelectorAll<HTMLElement>(
+    ".button, .text-button, .badge, nav a, .status, h2",
+  );
   const fits = (control: HTMLElement) => {
     const { width, right } = control.getBoundingClientRect();
     if (width <= 1) return true;
@@ -50,7 +52,11 @@ function misfits(): string[] {
 
 async function check(page: Page, screen: string) {
   await page.evaluate(() => scrollTo(0, 0));
-  await page.screenshot({ path: test.info().outputPath(`${screen}.png`), fullPage: true, animations: "disabled" });
+  await page.screenshot({
+    path: test.info().outputPath(`${screen}.png`),
+    fullPage: true,
+    animations: "disabled",
+  });
   await expectNoSidewaysScroll(page);
   expect.soft(await page.evaluate(misfits), screen).toEqual([]);
 }
@@ -68,7 +74,9 @@ for (const { locale, why, standing, code } of CASES) {
     test("every screen is translated and fits a small phone", async ({ paired: page, home }) => {
       const language = locale.slice(0, 2);
       await expect(page.locator("html")).toHaveAttribute("lang", language);
-      const loaded = await page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
+      const loaded = await page.evaluate(() =>
+        performance.getEntriesByType("resource").map(({ name }) => name),
+      );
       expect(loaded.flatMap((name) => name.match(/words-(\w+)/)?.[1] ?? [])).toEqual([language]);
       await check(page, "welcome");
 
@@ -117,7 +125,8 @@ for (const { locale, why, standing, code } of CASES) {
 }
 
 const prefer = (page: Page, value: string[]) => {
-  const set = (value: string[]) => void Object.defineProperty(navigator, "languages", { value, configurable: true });
+  const set = (value: string[]) =>
+    void Object.defineProperty(navigator, "languages", { value, configurable: true });
   return Promise.all([page.addInitScript(set, value), page.evaluate(set, value)]);
 };
 
@@ -126,7 +135,9 @@ test("the app and its pushes follow a change of language", async ({ paired: page
   expect((await service.push(0)).text).toContain("Sayso can reach you");
 
   await prefer(page, ["fr-FR", "de-DE@euro", "en"]);
-  const reported = page.waitForResponse((reply) => reply.url().endsWith("/api/push") && reply.status() === 204);
+  const reported = page.waitForResponse(
+    (reply) => reply.url().endsWith("/api/push") && reply.status() === 204,
+  );
   await page.evaluate(() => void setTimeout(() => dispatchEvent(new Event("languagechange"))));
   await reported;
   await expect(page.getByText("Nichts wartet")).toBeVisible();

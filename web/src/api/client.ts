@@ -1,5 +1,6 @@
 // Calls to the desk's HTTP API.
 
+import { problemOf } from "../sentences";
 import { forgetToken, token } from "../state/session";
 import { say } from "../words";
 import type { Decision, Device, Edit, Entry, Paired, PairingCode, Request, Session } from "./types";
@@ -40,7 +41,7 @@ export async function send(method: string, path: string, body?: object): Promise
   // A proxy in front of the desk answers in its own format.
   const problem: { message?: string; error?: string } | null = await response.json().catch(() => null);
   throw new ApiError(
-    problem?.message ?? say("unexpected", { status: response.status }),
+    problemOf(problem ?? {}) ?? say("unexpected", { status: response.status }),
     response.status,
     problem?.error,
   );

@@ -1,6 +1,7 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { useId, useMemo, useRef } from "preact/hooks";
 import { agentName } from "../names";
+import { summaryOf } from "../sentences";
 import { pickedIds } from "../state/picking";
 import { isPending, retire, type Slot, selected, setEdit } from "../state/queue";
 import { useSteady } from "../state/steady";
@@ -29,7 +30,8 @@ function Fate({ slot: { request, lostTo } }: { slot: Slot }) {
     return (
       <div class="fate" data-tone="waiting">
         <p role="alert">
-          <strong>{say("answer-too-late")}</strong> <Literal text={lostTo} />
+          <strong>{say("answer-too-late")}</strong>{" "}
+          <Literal text={isPending(request) ? lostTo : summaryOf(request.standing)} />
         </p>
         <button type="button" class="button" onClick={() => retire(request.id)}>
           {say("answer-dismiss")}

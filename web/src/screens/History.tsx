@@ -3,6 +3,7 @@ import { api } from "../api/client";
 import type { Entry } from "../api/types";
 import { folderName, subjectOf } from "../card/actions";
 import { agentName } from "../names";
+import { summaryOf, whyOf } from "../sentences";
 import { ago } from "../state/clock";
 import { useRecord } from "../state/record";
 import { parameters } from "../state/route";
@@ -57,11 +58,11 @@ function Row({ entry }: { entry: Entry }) {
         </summary>
         <Facts
           facts={[
-            { label: say("history-why"), value: entry.why },
+            { label: say("history-why"), value: whyOf(entry) },
             { label: say("history-rule"), value: entry.rule },
             { label: say("trust-grant"), value: grant?.id, code: true },
             { label: say("history-risk"), value: say(`risk-${entry.risk}`) },
-            { label: say("history-standing"), value: standing?.summary },
+            { label: say("history-standing"), value: standing && summaryOf(standing) },
             { label: say("history-proposed"), value: proposed, code: true },
             { label: say("history-message"), value: standing?.message },
             { label: say("card-tool"), value: `${agentName(entry.agent)} · ${entry.tool}` },

@@ -81,13 +81,17 @@ impl Words {
             };
             (total(true), total(false))
         };
-        let scores = LEXICONS.iter().map(|lexicon| (score(lexicon), lexicon.tag));
+        let scores = LEXICONS.iter().map(|lexicon| (score(lexicon), lexicon));
         // Of equals the last wins, and German is first: it is never taken on a tie.
-        let ((all, own), tag) = scores.max_by_key(|(score, _)| *score)?;
+        let ((all, own), lexicon) = scores.max_by_key(|(score, _)| *score)?;
         let lead = if self.is_request() && english > 0 { WORD } else { 0 };
         let is_enough = own >= ENOUGH || own >= WORD && all >= own + WORD && all >= english + 2 * WORD;
-        if is_enough && all > english + lead {
-            return Some(Language::from_tag(tag));
+        // Umlauts alone may be Finnish or Swedish, and it is worse to be wrong about a shipped language.
+        let language = Language::from_tag(lexicon.tag);
+        let is_sure =
+            language != Language::GERMAN || distinct.iter().any(|(word, _)| lexicon.words.has(&word.lower));
+        if is_enough && is_sure && all > english + lead {
+            return Some(language);
         }
         let is_long_enough =
             self.terms >= FEWEST_ENGLISH_WORDS && self.words.len() >= FEWEST_ENGLISH_WORDS - 1;
