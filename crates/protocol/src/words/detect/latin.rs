@@ -20,7 +20,7 @@ pub fn is_latin(letter: char) -> bool {
 
 struct Word {
     lower: String,
-    is_capitalised: bool,
+    may_be_name: bool,
 }
 
 /// The words of a sentence, without paths, addresses, identifiers and the likes of "ok".
@@ -39,11 +39,13 @@ impl Words {
         };
         let terms = sentence.split(is_gap).map(|term| term.trim_matches(is_punctuation));
         let terms: Vec<&str> = terms.filter(|term| term.contains(is_in_word) && *term != "-").collect();
-        let is_word =
-            |term: &&&str| term.chars().all(is_in_word) && !term.chars().skip(1).any(char::is_uppercase);
+        let is_shouted = terms.len() > FEWEST_ENGLISH_WORDS && !sentence.contains(char::is_lowercase);
+        let is_word = |term: &&&str| {
+            term.chars().all(is_in_word) && (is_shouted || !term.chars().skip(1).any(char::is_uppercase))
+        };
         let word = |term: &&str| Word {
             lower: term.to_lowercase().replace('’', "'"),
-            is_capitalised: term.starts_with(char::is_uppercase),
+            may_be_name: term.starts_with(char::is_uppercase) && !sentence.starts_with(term),
         };
         let mut words: Vec<Word> = terms.iter().filter(is_word).map(word).collect();
         let all = words.len();
@@ -82,14 +84,16 @@ impl Words {
             (total(true), total(false))
         };
         let scores = LEXICONS.iter().map(|lexicon| (score(lexicon), lexicon));
-        // Of equals the last wins, and German is first: it is never taken on a tie.
         let ((all, own), lexicon) = scores.max_by_key(|(score, _)| *score)?;
         let lead = if self.is_request() && english > 0 { WORD } else { 0 };
         let is_enough = own >= ENOUGH || own >= WORD && all >= own + WORD && all >= english + 2 * WORD;
-        // Umlauts alone may be Finnish or Swedish, and it is worse to be wrong about a shipped language.
+        // Umlauts alone may as well be Finnish or Swedish as German.
         let language = Language::from_tag(lexicon.tag);
-        let is_sure =
-            language != Language::GERMAN || distinct.iter().any(|(word, _)| lexicon.words.has(&word.lower));
+        let german = &LEXICONS[0];
+        let is_sure = match language {
+            Language::GERMAN => distinct.iter().any(|(word, _)| german.words.has(&word.lower)),
+            _ => (all, own) > score(german),
+        };
         if is_enough && is_sure && all > english + lead {
             return Some(language);
         }
@@ -102,7 +106,7 @@ impl Words {
     }
 }
 
-fn points(lexicon: &Lexicon, Word { lower, is_capitalised }: &Word) -> usize {
+fn points(lexicon: &Lexicon, Word { lower, may_be_name }: &Word) -> usize {
     // French and Italian join a short word to the next: "l'erreur".
     let elided = lower.find('\'').and_then(|at| lower.get(..=at)).filter(|start| start.len() > 1);
     if lexicon.words.has(lower) || elided.is_some_and(|start| lexicon.words.has(start)) {
@@ -111,7 +115,7 @@ fn points(lexicon: &Lexicon, Word { lower, is_capitalised }: &Word) -> usize {
     let is_ending = |ending: &&str| lower.len() > ending.len() + 2 && lower.ends_with(ending);
     let ending = lexicon.endings.split_whitespace().filter(is_ending).map(str::len).max().unwrap_or(0);
     let has_letter = !lower.is_ascii() && lower.contains(|letter| lexicon.letters.contains(letter));
-    match (has_letter || ending > 2, is_capitalised) {
+    match (has_letter || ending > 2, may_be_name) {
         (true, false) => WORD,
         (true, true) => HINT,
         (false, _) => usize::from(ending > 0) * HINT,

@@ -85,9 +85,10 @@ pub const OUTPUT_STARTS: &str = "at /|bash: |cannot |caused by|changes not stage
     def |class |return |const |let mut |fn |func ";
 
 /// Chinese and Korean that belongs to a request, and seldom to a label quoted in English.
-pub const GRAMMAR_OF_REQUESTS: &str = "一下 一个 一個 然后 然後 帮 幫 怎么 怎麼 什么 什麼 为啥 咋 这个 這個 那个 \
-    这是 这里 看看 报错 報錯 改成 里面 吧 呢 把 줘 줄래 해봐 왜 이거 이게 \
-    어떻게 뭐 무슨 는데 하고 에러 에서 부탁 なぜ って";
+pub const GRAMMAR_OF_REQUESTS: &str = "一下 一个 一個 然后 然後 帮 幫 怎么 怎麼 什么 什麼 咋 这个 這個 那个 这是 \
+    这里 看看 报错 報錯 改成 里面 吧 呢 把 줘 줄래 해봐 왜 이거 이게 라고 라는 \
+    나옵 나와 뜨는 떠요 인가 啥 意思 如何 原因 어떻게 뭐 무슨 는데 하고 에러 \
+    에서 부탁 なぜ って";
 
 /// Characters that are common in Chinese, and rare or written otherwise in Japanese.
 pub const CHINESE_ONLY: &str = "这這个们們你您我请帮幫给吗嗎呢吧把么麼它檔會與來將從對讓說發關實應點數當於裡體經寫處變刪啟錄没沒\
@@ -102,7 +103,7 @@ pub const JAPANESE_ONLY: &str = "実変発対応関図処続検権済読売転�
 pub const JAPANESE_WITHOUT_KANA: &str = "了解 完了 終了 承知 修正 確認 削除 追加 以上 仕様 不具合 再起動 作成 至急 \
     大丈夫 機能 設定 画面";
 
-/// German is first, since its place settles ties. A close relative of another may be taken for it.
+/// German is first, so that it loses a tie. A close relative of another may be taken for it.
 pub const LEXICONS: [Lexicon; 19] = [
     Lexicon {
         tag: "de",

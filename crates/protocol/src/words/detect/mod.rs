@@ -58,7 +58,9 @@ pub(super) fn language(text: &str) -> Option<Language> {
 
 fn of_sentence(sentence: &str, words: &Words) -> Option<Language> {
     let latin = words.language();
-    scripts::language(sentence, words, latin).or(latin)
+    // Either English that ends in a quoted label, or a pasted message with a remark on its end.
+    let is_either = !words.is_personal() && scripts::ends(sentence);
+    scripts::language(sentence, words, latin).or(latin.filter(|_| !is_either))
 }
 
 /// People put their own words first or last. Of those, English is the more likely to be pasted.

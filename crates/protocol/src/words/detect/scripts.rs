@@ -15,6 +15,10 @@ fn is_other_script(letter: char) -> bool {
     letter.is_alphabetic() && !is_latin(letter) && !matches!(letter, 'ㄱ'..='ㆎ' | '\u{ff00}'..)
 }
 
+pub fn ends(sentence: &str) -> bool {
+    sentence.trim_end_matches(|letter: char| !letter.is_alphabetic()).ends_with(is_other_script)
+}
+
 /// `latin` is the language of the sentence's Latin words, if they have one.
 pub fn language(sentence: &str, words: &Words, latin: Option<Language>) -> Option<Language> {
     let text = without_file_names(sentence);
