@@ -112,7 +112,7 @@ context-at-terminal = auch im Terminal gefragt
 ## Answers
 
 answer-approve = Freigeben
-answer-hold = Freigabe: halten
+answer-hold = Halten zum Freigeben
 answer-confirm = Ja, freigeben
 answer-deny = Ablehnen
 answer-with-message = Mit Nachricht ablehnen
@@ -129,7 +129,7 @@ edit-done = Bearbeitet
 edit-instead = Deine Fassung läuft statt
 edit-undo = Rückgängig
 edit-harmless = Das ginge ohne Nachfrage durch.
-edit-approve = Neu freigeben
+edit-approve = Änderung freigeben
 
 ## Questions and plans
 

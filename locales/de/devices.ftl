@@ -8,7 +8,7 @@ pair-submit = Koppeln
 pair-working = Wird gekoppelt…
 pair-revoked = Dieser Browser ist nicht mehr gekoppelt.
 pair-browser = Browser
-pair-browser-on = { $browser } auf { $system }
+pair-browser-on = { $browser } unter { $system }
 
 ## Devices
 

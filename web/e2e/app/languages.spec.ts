@@ -30,7 +30,7 @@ const test = base.extend<{ service: PushService; paired: Page }>({
 /** The labels that are cut off, or broken in the middle of a word. */
 function misfits(): string[] {
   const controls = document.querySelectorAll<HTMLElement>(
-    ".button, .text-button, .badge, nav a, .status, h2",
+    ".button, .text-button, .badge, nav a, .quote b, .status, h2",
   );
   const fits = (control: HTMLElement) => {
     const { width, right } = control.getBoundingClientRect();
