@@ -1,7 +1,7 @@
 // The desk's time. Deadlines are its own, and a phone's clock may be wrong.
 
 import { signal } from "@preact/signals";
-import { locale, say } from "../words";
+import { language, locale, say } from "../words";
 
 let skewMs = 0;
 
@@ -18,7 +18,8 @@ export function setClock(deskNow: number) {
   tick();
 }
 
-const relative = new Intl.RelativeTimeFormat(locale, { style: "narrow" });
+// Narrow is cryptic in some languages: "vor 5 m".
+const relative = new Intl.RelativeTimeFormat(locale, { style: language === "en" ? "narrow" : "short" });
 const UNITS = [
   ["day", 86_400_000],
   ["hour", 3_600_000],
