@@ -4,7 +4,8 @@ use std::fs::{self, File, TryLockError};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixListener;
 use std::sync::Arc;
-use std::{io, process};
+use std::time::Duration;
+use std::{io, process, thread};
 
 use anyhow::{Context, anyhow, bail};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit, umask};
@@ -122,10 +123,16 @@ impl Instance {
         }
     }
 
-    /// The hooks that still wait lose their connection when the runtime ends, and deny.
-    pub async fn stop(mut self) {
+    /// Takes no more calls, and completes the record. A restart ends the process right after this, since a gate
+    /// without its desk would deny the calls that are to be asked again.
+    pub async fn hand_over(&self) {
         fs::remove_file(self.paths.socket()).ok();
         self.desk.catch_up().await;
+    }
+
+    /// The hooks that still wait lose their connection when the runtime ends, and deny.
+    pub async fn stop(mut self) {
+        self.hand_over().await;
         self.parts.shutdown().await;
         self.desk.close().await;
     }
@@ -152,11 +159,16 @@ fn claim(paths: &Paths) -> anyhow::Result<File> {
     let open = || {
         files::create_private_folder(&paths.data)?;
         fs::set_permissions(&paths.data, fs::Permissions::from_mode(0o700))?;
-        File::create(paths.lock())
+        File::options().create(true).append(true).open(paths.lock())
     };
     let lock = open().with_context(|| format!("cannot use the data folder {}", paths.data.display()))?;
-    match lock.try_lock() {
-        Ok(()) => Ok(lock),
+    // A command that looks for a daemon holds the lock for an instant.
+    let locked = lock.try_lock().or_else(|_| {
+        thread::sleep(Duration::from_millis(100));
+        lock.try_lock()
+    });
+    match locked {
+        Ok(()) => crate::service::inside::sign(&lock).map(|()| lock),
         Err(TryLockError::WouldBlock) => {
             bail!("Sayso is already running on {}. `sayso status` shows where.", paths.data.display())
         }

@@ -8,6 +8,7 @@ mod dialogue;
 mod installation;
 mod instance;
 mod memory;
+mod service;
 mod terminal;
 mod user_file;
 

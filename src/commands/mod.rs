@@ -3,6 +3,8 @@
 mod controls;
 mod demo;
 mod devices;
+mod doctor;
+mod import;
 mod inbox;
 mod install;
 mod judging;
@@ -11,6 +13,8 @@ mod mcp;
 mod pair;
 mod requests;
 mod serve;
+mod service;
+mod setup;
 mod suggest;
 mod tailscale;
 mod uninstall;
@@ -33,12 +37,24 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find your agents, gate them, start Sayso and pair your phone. Safe to run again
+    Setup(setup::Setup),
     /// Try Sayso on sample calls, with no agent and nothing changed outside a temporary folder
     Demo(Config),
     /// Gate an agent: add Sayso's hooks to its settings
     Install(install::Install),
-    /// Take Sayso's hooks out of an agent's settings
+    /// Leave an agent as it was before Sayso, or with --all the whole computer
     Uninstall(uninstall::Uninstall),
+    /// Add the agents' own allow, ask and deny rules to your policy
+    Import(import::Import),
+    /// Try every hook, find what is wrong and say how to mend it; exits with 1 on a fault
+    Doctor(Format),
+    /// Run Sayso in the background, and from then on at login
+    Start(service::Start),
+    /// Stop Sayso; gated agents' calls are denied meanwhile
+    Stop,
+    /// Restart Sayso without failing a call
+    Restart(service::Start),
     /// Run the gate and the desk in the foreground
     Serve(Config),
     /// Show whether Sayso is running; exits with 0 if so
@@ -89,6 +105,12 @@ impl Cli {
             Command::Demo(config) => demo::run(config),
             Command::Install(install) => install.run(&paths()?),
             Command::Uninstall(uninstall) => uninstall.run(&paths()?),
+            Command::Setup(setup) => return setup.run(&paths()?),
+            Command::Import(import) => import.run(&paths()?),
+            Command::Doctor(format) => return doctor::run(&paths()?, format),
+            Command::Start(start) => start.run(&paths()?),
+            Command::Stop => service::stop(&paths()?),
+            Command::Restart(start) => start.restart(&paths()?),
             Command::Serve(flags) => serve::serve(&paths()?, flags),
             Command::Status(format) => serve::status(&paths()?, format),
             Command::Pair(pair) => pair.run(&paths()?),
@@ -106,4 +128,10 @@ impl Cli {
         }
         .map(|()| ExitCode::SUCCESS)
     }
+}
+
+/// Another command, as if it had been given these flags.
+fn subcommand<'a, T: Args>(flags: impl IntoIterator<Item = &'a str>) -> anyhow::Result<T> {
+    let command = T::augment_args(clap::Command::new("sayso").no_binary_name(true));
+    Ok(T::from_arg_matches(&command.try_get_matches_from(flags)?)?)
 }

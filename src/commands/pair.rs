@@ -157,7 +157,7 @@ fn open(
     Ok(reach)
 }
 
-fn shut(client: &Client, address: &PublicAddress) -> anyhow::Result<()> {
+pub(super) fn shut(client: &Client, address: &PublicAddress) -> anyhow::Result<()> {
     // The desk stops answering to the name even if Tailscale then fails.
     client.delete("address")?;
     if Tailscale::serves(address.way) { stop_forwarding(client, address) } else { Ok(()) }

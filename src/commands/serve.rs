@@ -1,25 +1,31 @@
 //! `sayso serve` and `sayso status`.
 
 use std::io::{self, Write};
+use std::process;
 use std::time::Duration;
 
+use anyhow::Context;
 use sayso_desk::notify::views::Reach;
 use sayso_desk::views::Status;
 use sayso_protocol::paths::Paths;
+use sayso_protocol::restart;
 use serde::Serialize;
 
 use super::Format;
 use crate::client::Client;
 use crate::config::Config;
 use crate::instance::{self, About, Instance};
+use crate::service::inside::{self, Service};
 use crate::terminal::{self, BOLD, DANGER, GOOD, visible_lines};
 
 pub fn serve(paths: &Paths, flags: Config) -> anyhow::Result<()> {
+    inside::settle(paths)?;
     let config = flags.or_file(&paths.settings())?;
     // A log that cannot be written must not stop the gate.
     let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false);
     log.with_max_level(tracing::Level::WARN).init();
     instance::runtime()?.block_on(async {
+        let mut service = Service::new(paths)?;
         let mut instance = Instance::start(paths, config).await?;
         let url = instance.about.public_url.as_ref().unwrap_or(&instance.about.url);
         writeln!(
@@ -27,7 +33,17 @@ pub fn serve(paths: &Paths, flags: Config) -> anyhow::Result<()> {
             "Sayso is running at {BOLD}{url}{BOLD:#}\nPair a browser with `sayso pair`."
         )
         .ok();
-        let ended = instance.interrupted().await;
+        let ended = tokio::select! {
+            ended = instance.interrupted() => ended,
+            () = service.restart_due() => {
+                instance.hand_over().await;
+                return Err(service.start_afresh()).context("cannot restart");
+            }
+        };
+        if restart::is_under_way(&paths.socket()) && ended.is_ok() {
+            instance.hand_over().await;
+            process::exit(0);
+        }
         instance.stop().await;
         ended
     })
@@ -56,8 +72,7 @@ pub fn status(paths: &Paths, format: Format) -> anyhow::Result<()> {
         return Ok(terminal::json_line(&report)?);
     }
     let Report { about, status, agents } = report;
-    let agents =
-        if agents.is_empty() { "none; run `sayso install claude`".into() } else { agents.join(", ") };
+    let agents = if agents.is_empty() { "none; run `sayso setup`".into() } else { agents.join(", ") };
     let mut out = terminal::out();
     writeln!(out, "{GOOD}Sayso {} is running{GOOD:#} (process {})", status.version, about.pid)?;
     writeln!(out, "  App       {}", about.public_url.unwrap_or(about.url))?;

@@ -94,6 +94,16 @@ impl Target {
         sites
     }
 
+    pub fn is_recorded(self, paths: &Paths, site: &Site) -> bool {
+        read_record(paths).get(self.name()).is_some_and(|sites| sites.contains(site))
+    }
+
+    /// Whether Sayso may be installed at `site`, even if its files no longer parse.
+    pub fn has_left_traces(self, paths: &Paths, site: &Site) -> bool {
+        let hooks = fs::read(self.installer.hooks_file(site)).unwrap_or_default();
+        self.is_recorded(paths, site) || String::from_utf8_lossy(&hooks).contains("sayso-hook")
+    }
+
     /// Sayso's hooks, as they are on disk.
     pub fn hooks(self, site: &Site) -> Vec<Handler> {
         self.hooks_in(site, &Draft::default())
@@ -124,7 +134,7 @@ impl Target {
 pub fn gated_agents(paths: &Paths) -> Vec<&'static str> {
     let is_gated = |target: &Target| {
         let site = target.site(paths);
-        !target.hooks(&site).is_empty() && target.installer.faults(&site, &Draft::default()).is_empty()
+        !target.hooks(&site).is_empty() && target.installer.faults(&site, &Draft::default(), None).is_empty()
     };
     Target::all().filter(is_gated).map(Target::name).collect()
 }

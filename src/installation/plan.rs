@@ -35,7 +35,7 @@ impl Plan {
     pub fn install(paths: &Paths, target: Target, site: Site) -> anyhow::Result<Self> {
         let without = without_sayso(paths, target, &site)?;
         let with = with_sayso(paths, target, &site, &without)?;
-        if let Some(fault) = target.installer.faults(&site, &with).pop() {
+        if let Some(fault) = target.installer.faults(&site, &with, None).pop() {
             bail!(
                 "left {} as it is, because {}. {}",
                 target.title(),

@@ -70,27 +70,23 @@ impl Installer for Claude {
         if site.managed { managed_file(site) } else { user_file(site) }
     }
 
-    fn faults(&self, site: &Site, draft: &Draft) -> Vec<Finding> {
+    fn faults(&self, site: &Site, draft: &Draft, program: Option<&Program>) -> Vec<Finding> {
         let file = self.hooks_file(site);
         let text = draft.read(&file).ok().flatten().unwrap_or_default();
         let (what, mend) = match serde_json::from_str::<Value>(text.trim_start_matches(BOM)) {
             Ok(settings) if settings["disableAllHooks"] == true => {
                 ("sets \"disableAllHooks\"", "Remove that.")
             }
-            Ok(_) => return Vec::new(),
+            Ok(_) => return Vec::from_iter(program.and_then(|program| invalid_values(program, &file, site))),
             // Seen on 2.1.358, which then runs every tool ungated.
             Err(_) => ("has a comment or a trailing comma", "Remove them all."),
         };
         vec![Finding::fault(format!("{} {what}, so Claude Code skips the hooks in it", file.display()), mend)]
     }
 
-    fn examine(&self, site: &Site, project: &Path, program: Option<&Program>) -> Vec<Finding> {
+    fn examine(&self, site: &Site, project: &Path) -> Vec<Finding> {
         let disk = Draft::default();
-        let mut findings = self.faults(site, &disk);
-        if findings.is_empty() {
-            findings
-                .extend(program.and_then(|program| invalid_values(program, &self.hooks_file(site), site)));
-        }
+        let mut findings = Vec::new();
         if site.managed {
             return findings;
         }

@@ -99,13 +99,13 @@ impl Installer for Codex {
         if site.managed { managed_file(site) } else { user_hooks(site) }
     }
 
-    fn faults(&self, site: &Site, draft: &Draft) -> Vec<Finding> {
-        faults(site, draft, None)
+    fn faults(&self, site: &Site, draft: &Draft, program: Option<&Program>) -> Vec<Finding> {
+        faults(site, draft, program)
     }
 
-    fn examine(&self, site: &Site, project: &Path, program: Option<&Program>) -> Vec<Finding> {
+    fn examine(&self, site: &Site, project: &Path) -> Vec<Finding> {
         let disk = Draft::default();
-        let mut findings = faults(site, &disk, program);
+        let mut findings = Vec::new();
         if site.managed {
             return findings;
         }

@@ -69,7 +69,7 @@ impl Installer for Gemini {
         if site.managed { managed_file(site) } else { user_file(site) }
     }
 
-    fn faults(&self, site: &Site, draft: &Draft) -> Vec<Finding> {
+    fn faults(&self, site: &Site, draft: &Draft, _: Option<&Program>) -> Vec<Finding> {
         let mut files = vec![user_file(site)];
         files.extend(site.managed.then(|| managed_file(site)));
         let fault = |file: &PathBuf| {
@@ -80,10 +80,10 @@ impl Installer for Gemini {
         files.iter().filter_map(fault).collect()
     }
 
-    fn examine(&self, site: &Site, project: &Path, _: Option<&Program>) -> Vec<Finding> {
+    fn examine(&self, site: &Site, project: &Path) -> Vec<Finding> {
         let disk = Draft::default();
         let read = |file: &Path| disk.value(file).unwrap_or_default();
-        let mut findings = self.faults(site, &disk);
+        let mut findings = Vec::new();
         let file = project.join(".gemini/settings.json");
         if let Some(setting) = switch(&read(&file), site.managed).filter(|_| file != user_file(site)) {
             let mut finding = Finding::project_switch(NAME, &file, setting);

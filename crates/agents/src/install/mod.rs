@@ -33,12 +33,12 @@ pub trait Installer: Sync {
     /// The file that holds Sayso's hooks.
     fn hooks_file(&self, site: &Site) -> PathBuf;
 
-    /// What in the user's files makes the agent skip Sayso's hooks everywhere.
-    fn faults(&self, site: &Site, draft: &Draft) -> Vec<Finding>;
+    /// What in the files that Sayso installs into makes the agent skip its hooks. The agent's own `program`
+    /// may be asked.
+    fn faults(&self, site: &Site, draft: &Draft, program: Option<&Program>) -> Vec<Finding>;
 
-    /// The faults, and what else stands between the agent and Sayso in `project`. It may ask the agent's
-    /// own `program`.
-    fn examine(&self, site: &Site, project: &Path, program: Option<&Program>) -> Vec<Finding>;
+    /// What else stands between the agent and Sayso, when it works in `project`.
+    fn examine(&self, site: &Site, project: &Path) -> Vec<Finding>;
 
     /// Every file from which the agent may take hooks in `project`.
     fn hook_sources(&self, site: &Site, project: &Path) -> Vec<PathBuf>;

@@ -10,7 +10,19 @@ pub fn value(text: &str) -> Result<Value, SettingsError> {
     toml::from_str(text).map_err(|error| syntax(text, error.span(), error.message()))
 }
 
-pub fn edit(
+/// `text` with a key at its top set to `value`.
+pub fn with_text(text: &str, key: &str, value: &str) -> Result<String, SettingsError> {
+    edit(text, |document| {
+        let mut new = toml_edit::Value::from(value);
+        if let Some(old) = document.get(key).and_then(Item::as_value) {
+            *new.decor_mut() = old.decor().clone();
+        }
+        document[key] = Item::Value(new);
+        Ok(())
+    })
+}
+
+pub(crate) fn edit(
     text: &str,
     change: impl FnOnce(&mut DocumentMut) -> Result<(), SettingsError>,
 ) -> Result<String, SettingsError> {
