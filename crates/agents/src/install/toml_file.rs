@@ -22,7 +22,7 @@ pub fn with_text(text: &str, key: &str, value: &str) -> Result<String, SettingsE
     })
 }
 
-pub(crate) fn edit(
+pub fn edit(
     text: &str,
     change: impl FnOnce(&mut DocumentMut) -> Result<(), SettingsError>,
 ) -> Result<String, SettingsError> {
