@@ -23,9 +23,11 @@ mod push;
 mod reaching;
 mod record;
 mod screen;
+mod servers;
 mod sessions;
 mod stand_ins;
 mod suggesting;
 #[path = "../support/mod.rs"]
 mod support;
 mod telegram;
+mod wrapping;

@@ -18,6 +18,7 @@ import "./styles/notify.css";
 import "./styles/scopes.css";
 import "./styles/batches.css";
 import "./styles/trust.css";
+import "./styles/servers.css";
 
 followNotifications();
 followPairingLink();

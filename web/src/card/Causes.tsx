@@ -11,7 +11,8 @@ function grouped(causes: Cause[]): Group[] {
   for (const cause of causes) {
     const key = JSON.stringify([cause.why, cause.rule]);
     const group = groups.get(key) ?? { cause, targets: new Set() };
-    if (cause.target) group.targets.add(cause.target);
+    // That target is a digest. The change itself is shown below.
+    if (cause.target && cause.reason !== "tool-changed") group.targets.add(cause.target);
     groups.set(key, group);
   }
   return [...groups.values()];

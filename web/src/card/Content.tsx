@@ -18,7 +18,7 @@ export function Content({ label, text, kind }: Props) {
 
 export type FileDiff = Extract<Forecast, { type: "diff" }>;
 
-export function linesOf({ hunks }: FileDiff): Line[] {
+export function linesOf({ hunks }: Pick<FileDiff, "hunks">): Line[] {
   const lines: Line[] = [];
   for (const hunk of hunks) {
     let { old_start: before, new_start: after } = hunk;

@@ -1,6 +1,7 @@
 // Everything that a call holds. Nothing here is summarised, and what starts folded opens in full.
 
 import type { Action, Card, Preview } from "../api/types";
+import { Change, Description, reviewLink } from "../servers/About";
 import { type Fact, Facts } from "../ui/Facts";
 import { Literal } from "../ui/Literal";
 import { useToggle } from "../ui/useToggle";
@@ -109,7 +110,14 @@ export function Payload({ card, preview }: { card: Card; preview: Preview | null
       )}
       {(asSent || !replaced) && <AsSent action={action} />}
       {facts.length > 0 && <Facts facts={facts} />}
+      {preview?.tool && <Change about={preview.tool} />}
       <Arguments named={card.arguments} />
+      {preview?.tool && <Description about={preview.tool} />}
+      {action.type === "mcp" && (
+        <a class="quiet-button review-link" href={reviewLink(action.server)}>
+          {say("servers-review")}
+        </a>
+      )}
     </div>
   );
 }

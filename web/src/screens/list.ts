@@ -5,6 +5,7 @@ import { computed } from "@preact/signals";
 import type { ComponentType } from "preact";
 import { screenName } from "../state/route";
 import type { IconName } from "../ui/Icon";
+import { onDemand } from "../ui/onDemand";
 import { Devices } from "./Devices";
 import { History } from "./History";
 import { Pending } from "./Pending";
@@ -14,6 +15,7 @@ export const SCREENS = [
   { name: "pending", icon: "inbox", View: Pending },
   { name: "sessions", icon: "pulse", View: Sessions },
   { name: "history", icon: "clock", View: History },
+  { name: "servers", icon: "plug", View: onDemand(() => import("../servers/Servers")) },
   { name: "devices", icon: "phone", View: Devices },
 ] as const satisfies { name: string; icon: IconName; View: ComponentType }[];
 

@@ -23,8 +23,8 @@ fn text_is_compared() {
     ];
     check_both("method.eq = ['GET', 'HEAD']", cases);
     check_both(
-        "sql.contains = 'DROP'",
-        [(json!({ "sql": "drop x" }), Ask, Deny), (json!({ "sql": "a" }), Ask, Allow)],
+        "text.contains = 'DROP'",
+        [(json!({ "text": "drop x" }), Ask, Deny), (json!({ "text": "a" }), Ask, Allow)],
     );
     check_both(
         "id.regex = '^T-\\d+$'",
