@@ -1,6 +1,6 @@
 ### Model-translated from English.
 
-pair-heading = 智能体来问，你说了算。
+pair-heading = 智能体问，你来定。
 pair-instruction = 要配对此浏览器，请在装有 Sayso 的机器上运行以下命令，然后打开它给出的链接或输入配对码。
 pair-code = 配对码
 pair-device-name = 此设备的名称
