@@ -47,7 +47,9 @@ fn a_suggestion_has_its_evidence_and_takes_effect_only_when_accepted() {
 #[test]
 fn nothing_critical_open_ended_or_once_denied_is_suggested_for_allowing() {
     let daemon = Daemon::new();
-    for command in ["git push --force origin work", "python3 -c 'import grok; grok.go()'", "frob a.pdf", "grok list"] {
+    for command in
+        ["git push --force origin work", "python3 -c 'import grok; grok.go()'", "frob a.pdf", "grok list"]
+    {
         daemon.answers("approve", &[command; 3]);
     }
     assert_eq!(daemon.suggested().len(), 2);

@@ -19,6 +19,7 @@ export default defineConfig({
     screenshot: "only-on-failure",
   },
   projects: [
+    { name: "agents", testDir: "agents", use: phone },
     { name: "claude", testDir: "claude", use: phone },
     { name: "phone", testDir: "app", use: phone },
     { name: "desktop", testDir: "app", use: desktop, grep: /@both-sizes/ },

@@ -1,11 +1,8 @@
 // Names, which are the same in every language.
 
+import { policy } from "./api/live";
+
 export const PRODUCT = "Sayso";
 
-const AGENTS = new Map([
-  ["claude", "Claude Code"],
-  ["codex", "Codex"],
-  ["gemini", "Gemini CLI"],
-]);
-
-export const agentName = (agent: string) => AGENTS.get(agent) ?? agent;
+export const agentName = (agent: string) =>
+  policy.value?.agents.find(({ name }) => name === agent)?.title ?? agent;

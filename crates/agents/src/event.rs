@@ -60,6 +60,10 @@ pub enum Happening {
     Prompted(Option<String>),
     /// The agent, or the event's subagent, has stopped.
     TurnOver,
+    /// The user has stopped it, so its turn cannot be made to go on.
+    Interrupted,
+    /// The agent asks at its own terminal, where no hook can answer.
+    AtTerminal,
     SessionStarted,
     SessionOver,
 }
@@ -79,6 +83,10 @@ pub struct Proposal {
     pub guard: Guard,
     /// The [`crate::install::Site::pass`] that the hook was installed with.
     pub pass: Option<String>,
+    /// Why the model wants the call to leave its sandbox.
+    pub justification: Option<String>,
+    /// The call of this `agent_id` has been proposed already, in another form.
+    pub repeats: bool,
 }
 
 /// What decides a call that Sayso answers with [`Response::Defer`].
@@ -105,6 +113,8 @@ impl Proposal {
             transcript: None,
             attended: false,
             pass: None,
+            justification: None,
+            repeats: false,
             guard: Guard::None,
         }
     }

@@ -52,10 +52,30 @@ pub trait Agent: Sync {
         Vec::new()
     }
 
+    /// Adds to a call that is about to ask what only the transcript tells. Says whether the call changed.
+    fn refine(&self, _proposal: &mut Proposal, _transcript_tail: &dyn Fn() -> String) -> bool {
+        false
+    }
+
+    /// Whether the user has interrupted the call, for an agent that leaves its hook running then.
+    fn is_abandoned(&self, _transcript_tail: &str) -> bool {
+        false
+    }
+
+    /// Whether [`Stage::Permission`] is the very prompt that Sayso replaces. It then follows calls that Sayso
+    /// has passed, shows nothing at the terminal, and cannot change a call.
+    fn hands_over_prompt(&self) -> bool {
+        false
+    }
+
+    /// What the hook prints to make a turn go on with `message`, for an agent whose calls can outlive a turn.
+    fn go_on(&self, _message: &str) -> Option<Output> {
+        None
+    }
+
     /// What the hook prints to keep a prompt from the model and show the user `message` instead.
     fn swallow(&self, message: &str) -> Output {
-        let answer = serde_json::json!({"decision": "block", "reason": message});
-        Output { stdout: answer.to_string(), ..Output::silent() }
+        reply::block(message)
     }
 
     /// `None` for an agent that has nothing to install.

@@ -33,3 +33,8 @@ pub fn rewrite(input: &Value) -> Output {
 pub fn at_prompt(decision: Value) -> Output {
     say(&json!({"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": decision}}))
 }
+
+/// Stops a prompt, or the end of a turn.
+pub fn block(reason: &str) -> Output {
+    say(&json!({"decision": "block", "reason": reason}))
+}

@@ -83,6 +83,7 @@ impl Desk {
                 mode: Mode::Strict,
                 problems: Vec::new(),
                 controls: Controls::default(),
+                agents: Vec::new(),
             }),
             news: broadcast::Sender::new(NEWS_BACKLOG),
             catch_up: CatchUp::default(),

@@ -23,7 +23,7 @@ impl Desk {
         let mut seen = 0;
         known.retain(|session| {
             seen += 1;
-            seen <= MAX_SESSIONS || session.activity == Activity::Waiting
+            seen <= MAX_SESSIONS || matches!(session.activity, Activity::Waiting | Activity::AtTerminal)
         });
         self.publish(&LiveEvent::Sessions { sessions: changed });
     }

@@ -37,7 +37,14 @@ pub fn for_person(case: &Case, offers: Offers) -> Card {
         action: call.action.clone(),
         arguments: match case.proposal.question {
             Some(_) => serde_json::Map::new(),
-            None => remaining_arguments(&call.input, &call.action),
+            None => {
+                let why = case
+                    .proposal
+                    .justification
+                    .iter()
+                    .map(|why| ("justification".into(), why.as_str().into()));
+                remaining_arguments(&call.input, &call.action).into_iter().chain(why).collect()
+            }
         },
         causes: asking.into_iter().take(MAX_CAUSES).map(Cause::from).collect(),
         highlights: if let Action::Shell { command, .. } = &call.action {
@@ -47,7 +54,9 @@ pub fn for_person(case: &Case, offers: Offers) -> Card {
         },
         question: case.proposal.question.clone(),
         // The prompt of a subagent in the background does not show while its hook waits.
-        at_terminal: case.proposal.stage == Stage::Permission && case.source.turn.subagent.is_none(),
+        at_terminal: case.proposal.stage == Stage::Permission
+            && case.source.turn.subagent.is_none()
+            && !case.source.agent.hands_over_prompt(),
         offers,
     }
 }

@@ -19,16 +19,7 @@ impl Case {
     /// Another call from the same place, yet to be judged.
     pub fn with_call(&self, call: Call) -> Self {
         let Proposal { stage, attended, guard, .. } = self.proposal;
-        let proposal = Proposal {
-            call,
-            agent_id: None,
-            question: None,
-            transcript: None,
-            pass: None,
-            stage,
-            attended,
-            guard,
-        };
+        let proposal = Proposal { stage, attended, guard, ..Proposal::plain(call) };
         let verdict = Verdict::of(Vec::new(), Vec::new());
         Self { id: self.id.clone(), source: self.source.clone(), proposal, verdict }
     }

@@ -8,6 +8,7 @@ use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
 
+use sayso_agents::Happening;
 use sayso_engine::Facts;
 use sayso_protocol::link::Up;
 use sayso_protocol::session::Context;
@@ -18,7 +19,7 @@ use tokio::time::{sleep, timeout};
 use crate::case::{Case, Pane};
 use crate::disk::Disk;
 use crate::trust::batches;
-use crate::{Gate, card, lock};
+use crate::{Gate, card, events, lock};
 
 /// Claude writes a reply to its transcript when it is complete, which may be long after its first hook has started.
 const FIRST_LOOKS_MILLIS: [u64; 6] = [0, 100, 100, 200, 400, 800];
@@ -66,6 +67,10 @@ pub async fn send(gate: &Arc<Gate>, case: &Arc<Case>) {
 /// Sends the call's siblings, and returns the branch and what the agent said.
 fn read(gate: &Gate, case: &Case) -> (Option<String>, Option<String>) {
     let tail = case.proposal.transcript.as_deref().and_then(tail).unwrap_or_default();
+    if case.source.agent.is_abandoned(&tail) {
+        events::count_task(gate, &case.source.session, &case.source.turn, &Happening::Interrupted);
+        events::follow(gate, &case.source, &Happening::Interrupted);
+    }
     let (shown, siblings) = batches::siblings(gate, case, &tail).into_iter().unzip();
     if gate.holds.set_siblings(&case.id, shown) {
         gate.up.send(Up::Siblings { id: case.id.clone(), siblings }).ok();
@@ -79,7 +84,7 @@ fn length(transcript: &Path) -> Option<u64> {
     transcript.metadata().ok().filter(|file| file.is_file()).map(|file| file.len())
 }
 
-fn tail(transcript: &Path) -> Option<String> {
+pub fn tail(transcript: &Path) -> Option<String> {
     let length = length(transcript)?;
     let mut file = File::open(transcript).ok()?;
     file.seek(SeekFrom::Start(length.saturating_sub(TAIL_BYTES))).ok()?;

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use sayso_agents::{Event, Finish, Happening, Hook, Output, Response};
+use sayso_agents::{Event, Finish, Happening, Hook, Output, Response, Turn};
 use sayso_engine::Surroundings;
 use sayso_protocol::journal::{CallResult, Fact};
 use sayso_protocol::link::Withdrawal;
@@ -13,31 +13,44 @@ use sayso_protocol::socket::{self, Envelope};
 use crate::case::{Pane, Source};
 use crate::holds::Held;
 use crate::sessions::{Progress, SessionKey, fingerprint};
-use crate::{Gate, lock, prompts, proposals, surroundings};
+use crate::{Gate, lingering, lock, prompts, proposals, surroundings};
 
 pub enum Handled {
     Now(Output),
     Later(Held),
 }
 
+pub enum Heard {
+    Handled(Handled),
+    /// The end of a turn that has to wait for its calls.
+    Lingers(Source),
+}
+
 /// The error says why the event could not be dealt with.
-pub fn handle(gate: &Gate, envelope: &Envelope) -> Result<Handled, String> {
+pub fn handle(gate: &Gate, envelope: &Envelope) -> Result<Heard, String> {
+    let now = |output| Ok(Heard::Handled(Handled::Now(output)));
     if envelope.agent == socket::PROBE {
-        return Ok(Handled::Now(Output { stdout: gate.settings.about.clone(), ..Output::silent() }));
+        return now(Output { stdout: gate.settings.about.clone(), ..Output::silent() });
     }
     let agent = sayso_agents::find(envelope.agent).ok_or("the running gate does not know this agent")?;
     let hook = Hook { folder: envelope.folder, variables: &envelope.variables };
     let event = agent.read(envelope.payload, &hook).map_err(|error| error.to_string())?;
     if event.session == socket::DRILL {
-        return Ok(Handled::Now(match event.happening {
+        return now(match event.happening {
             Happening::Proposed(call) => agent.respond(call.stage, &Response::Deny(event.session)),
             _ => agent.swallow(&event.session),
-        }));
+        });
     }
     let session = (agent.name(), event.session.clone());
     let surroundings = pin(gate, &session, &event, &hook);
-    let task = count_task(gate, &session, &event);
-    let source = Source { agent, session, turn: event.turn, task, surroundings, pane: Pane::of(&hook) };
+    let mut source =
+        Source { agent, session, turn: event.turn, task: 0, surroundings, pane: Pane::of(&hook) };
+    lock(&gate.sessions).schedule(&source.session, &event.scheduled);
+    if event.happening == Happening::TurnOver && lingering::is_needed(gate, &source) {
+        source.task = lock(&gate.sessions).trusted(&source.session).map_or(0, |trusted| trusted.task());
+        return Ok(Heard::Lingers(source));
+    }
+    source.task = count_task(gate, &source.session, &source.turn, &event.happening);
     match event.happening {
         Happening::Proposed(proposal) => proposals::handle(gate, source, *proposal, envelope.payload.len()),
         Happening::Finished(calls) => finish(gate, &source, &calls).map(Handled::Now),
@@ -51,6 +64,7 @@ pub fn handle(gate: &Gate, envelope: &Envelope) -> Result<Handled, String> {
             Ok(Handled::Now(output))
         }
     }
+    .map(Heard::Handled)
     .map_err(|error| error.to_string())
 }
 
@@ -67,14 +81,13 @@ fn pin(gate: &Gate, session: &SessionKey, event: &Event, hook: &Hook) -> Arc<Sur
 }
 
 /// The task that the event belongs to. A task ends with the agent's turn or with any prompt.
-fn count_task(gate: &Gate, session: &SessionKey, Event { turn, happening, scheduled, .. }: &Event) -> u64 {
+pub fn count_task(gate: &Gate, session: &SessionKey, turn: &Turn, happening: &Happening) -> u64 {
     let mut sessions = lock(&gate.sessions);
-    sessions.schedule(session, scheduled);
     let is_idle = sessions.story(session).is_some_and(|story| story.activity == Activity::Finished);
     let Some(trusted) = sessions.trusted(session) else { return 0 };
     match happening {
         // A late report of a call may name a task that is over.
-        Happening::Finished(_) => {}
+        Happening::Finished(_) | Happening::AtTerminal => {}
         Happening::Proposed(_) => trusted.follow(turn),
         // A subagent that works on in the background is all that is left of its task.
         Happening::TurnOver if turn.subagent.is_some() && !is_idle => {}
@@ -86,7 +99,7 @@ fn count_task(gate: &Gate, session: &SessionKey, Event { turn, happening, schedu
             trusted.follow(turn);
             trusted.end_task();
         }
-        Happening::TurnOver => trusted.end_task(),
+        Happening::TurnOver | Happening::Interrupted => trusted.end_task(),
         // Also sent in the middle of a task, when the agent has shortened its context.
         Happening::SessionStarted => {}
     }
@@ -94,15 +107,18 @@ fn count_task(gate: &Gate, session: &SessionKey, Event { turn, happening, schedu
 }
 
 /// Follows the turns of a session, and withdraws the requests of those that are over.
-fn follow(gate: &Gate, Source { session, turn, .. }: &Source, happening: &Happening) {
+pub fn follow(gate: &Gate, Source { session, turn, .. }: &Source, happening: &Happening) {
     let mut sessions = lock(&gate.sessions);
     let (activity, over) = match happening {
         // Subagents in the background outlive the turn that started them.
         Happening::Prompted(_) => (
             Some(Activity::Working),
-            sessions.close(session, |open| open.subagent.is_none() && open.task != turn.task),
+            sessions.close(session, |open| {
+                open.subagent.is_none() && (turn.task.is_none() || open.task != turn.task)
+            }),
         ),
-        Happening::TurnOver => {
+        Happening::AtTerminal => (Some(Activity::AtTerminal), Vec::new()),
+        Happening::TurnOver | Happening::Interrupted => {
             let over = sessions.close(session, |open| open.subagent == turn.subagent);
             (turn.subagent.is_none().then_some(Activity::Finished), over)
         }
@@ -123,6 +139,11 @@ fn finish(
 ) -> io::Result<Output> {
     let mut output = Output::silent();
     for finish in finished {
+        if let Some(story) =
+            lock(&gate.sessions).story(session).filter(|story| story.activity == Activity::AtTerminal)
+        {
+            story.activity = Activity::Working;
+        }
         let fingerprint = fingerprint(&finish.tool, &finish.input)?;
         let calls = lock(&gate.sessions).finish(session, turn, finish.agent_id.as_deref(), &fingerprint);
         for call in calls {

@@ -81,7 +81,7 @@ pub async fn send_preview(gate: &Arc<Gate>, proposed: &Arc<Shown>) {
 }
 
 /// Sends heartbeats until the deadline passes or the hook goes away.
-async fn keep_waiting(hook: &mut UnixStream, deadline: Millis) -> Withdrawal {
+pub async fn keep_waiting(hook: &mut UnixStream, deadline: Millis) -> Withdrawal {
     let heartbeat = Reply::Hold { deadline }.encode();
     // The wall clock is read at every beat, since timers stand still while the machine sleeps.
     while clock::now() < deadline {

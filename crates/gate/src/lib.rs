@@ -12,6 +12,7 @@ pub mod files;
 mod holding;
 mod holds;
 mod journal;
+mod lingering;
 mod link;
 mod messages;
 pub mod previews;

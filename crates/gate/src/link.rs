@@ -5,8 +5,9 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
+use sayso_agents::{AGENTS, Agent};
 use sayso_protocol::journal::Fact;
-use sayso_protocol::link::{Down, PolicyState, Up};
+use sayso_protocol::link::{AgentTitle, Down, PolicyState, Up};
 use sayso_protocol::session::Session;
 use sayso_protocol::trust::SessionTrust;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
@@ -65,7 +66,10 @@ async fn report(gate: &Gate, mut receipts: UnboundedReceiver<bool>, asked: watch
     loop {
         let number = *asked.borrow();
         let (mode, problems) = block_in_place(|| gate.rulebook.state());
-        let state = PolicyState { mode, problems, controls: lock(&gate.controls).shown(gate.now()) };
+        let titled =
+            |agent: &&dyn Agent| AgentTitle { name: agent.name().into(), title: agent.title().into() };
+        let agents = AGENTS.iter().map(titled).collect();
+        let state = PolicyState { mode, problems, controls: lock(&gate.controls).shown(gate.now()), agents };
         if told.as_ref() != Some(&state) {
             state.problems.iter().for_each(|problem| tracing::warn!("{problem}"));
             gate.up.send(Up::Policy(state.clone())).ok();

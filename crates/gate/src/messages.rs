@@ -24,6 +24,8 @@ pub enum Message {
     Changed,
     NotAsked(String),
     TooMany,
+    /// To a model that ended its turn while a call waited.
+    WaitIsOver,
     NoJournal(String),
     /// An MCP client's budget has run out.
     StillWaiting,
@@ -55,6 +57,7 @@ impl Message {
             Self::NotAsked(why) => (say("gate-not-asked", &[("why", why)]), None),
             Self::StillWaiting => (say("relay-still-waiting", &[]), None),
             Self::Replaced => (say("relay-replaced", &[]), None),
+            Self::WaitIsOver => (say("gate-wait-is-over", &[]), None),
             Self::TooMany => (say("gate-too-many", &[]), None),
             Self::NoJournal(error) => (say("gate-no-journal", &[("error", error)]), None),
         };

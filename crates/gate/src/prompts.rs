@@ -2,6 +2,7 @@
 
 use sayso_agents::Output;
 use sayso_engine::Mode;
+use sayso_protocol::text::tightening;
 use sayso_protocol::words::Language;
 
 use crate::case::Source;
@@ -30,12 +31,10 @@ pub fn hear(gate: &Gate, source: &Source, text: &str) -> Output {
     Output::silent()
 }
 
-/// The mode that `text` asks for, and what follows the command. Codex spells its commands with `$`.
+/// The mode that `text` asks for, and what follows the command.
 fn command(text: &str) -> Option<(Mode, &str)> {
-    let named = text.trim().strip_prefix(['/', '$'])?;
-    let (name, rest) = named.split_once(char::is_whitespace).unwrap_or((named, ""));
-    let mode = [Mode::Safe, Mode::Strict].into_iter().find(|mode| name.eq_ignore_ascii_case(mode.name()))?;
-    Some((mode, rest.trim()))
+    let (name, rest) = tightening(text)?;
+    Some((if name == Mode::Safe.name() { Mode::Safe } else { Mode::Strict }, rest))
 }
 
 fn tighten(gate: &Gate, Source { session, surroundings, .. }: &Source, mode: Mode, rest: &str) -> String {

@@ -15,7 +15,7 @@ use crate::relays::hooked::{self, Way};
 use crate::release::Approval;
 use crate::sessions::{OpenCall, Progress, fingerprint};
 use crate::trust::{Foreseen, Sequel, batches};
-use crate::{Gate, card, lock};
+use crate::{Gate, card, context, lock};
 
 pub fn handle(
     gate: &Gate,
@@ -27,28 +27,47 @@ pub fn handle(
     let now = |response: Response| Ok(Handled::Now(agent.respond(stage, &response)));
     let fingerprint = fingerprint(&proposal.call.tool, &proposal.call.input)?;
     let mut verdict = gate.judge(&source, &proposal.call);
+    let transcript = proposal.transcript.clone();
+    let tail = || transcript.as_deref().and_then(context::tail).unwrap_or_default();
     let (mut earlier, mut foreseen) = (None, None);
     if stage == Stage::Permission {
         earlier = lock(&gate.sessions).second_event(&session, &source.turn, &fingerprint);
-        if let Some(OpenCall { progress: Progress::Approved(approval), .. }) = &earlier
-            && approval.still_holds(&verdict).is_ok()
-        {
+    }
+    // A prompt with no first event is about something else than the call that the transcript shows.
+    let is_in_transcript = stage == Stage::Gate || earlier.is_some();
+    if verdict.outcome == Outcome::Ask && is_in_transcript && agent.refine(&mut proposal, &tail) {
+        verdict = gate.judge(&source, &proposal.call);
+    }
+    let mut id = None;
+    if stage == Stage::Permission {
+        if earlier.as_ref().is_some_and(|call| call.is_approved(&verdict)) {
             return now(Response::Allow);
         }
-        verdict = asked_by_agent(verdict, &proposal);
-    } else if let Some(trusted) = lock(&gate.sessions).trusted(&session) {
-        foreseen = trusted.take_foreseen(&source.turn, &proposal.call, gate.now());
+        if earlier.is_none() || !agent.hands_over_prompt() {
+            verdict = asked_by_agent(verdict, &proposal);
+        }
+        if let Some(call) = earlier {
+            id = matches!(call.progress, Progress::Unasked).then_some(call.id);
+            proposal.agent_id = call.agent_id;
+        }
+    } else {
+        let mut sessions = lock(&gate.sessions);
+        let outer = proposal.agent_id.as_deref().filter(|_| proposal.repeats);
+        if let Some(call) = outer.and_then(|outer| sessions.named(&session, &source.turn, outer)) {
+            if call.is_approved(&verdict) {
+                call.fingerprint = fingerprint;
+                return now(Response::Allow);
+            }
+            id = matches!(call.progress, Progress::Unasked).then(|| call.id.clone());
+        }
+        foreseen = sessions
+            .trusted(&session)
+            .and_then(|own| own.take_foreseen(&source.turn, &proposal.call, gate.now()));
     }
     if let Some(foreseen) = &foreseen {
         verdict = batches::apply(gate, foreseen, verdict);
     }
-    let id = match earlier {
-        Some(OpenCall { id, agent_id, progress: Progress::Unasked, .. }) => {
-            proposal.agent_id = agent_id;
-            id
-        }
-        _ => ids::new_id()?,
-    };
+    let id = id.map_or_else(ids::new_id, Ok)?;
     let (verdict, is_paused) = with_nobody_to_ask(gate, &source, &proposal, verdict);
     let case = Case { id, source, proposal, verdict };
     if let Err(message) = journal(gate, &case)

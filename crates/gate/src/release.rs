@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io;
 use std::sync::{Arc, OnceLock};
 
-use sayso_agents::Amendment;
+use sayso_agents::{Amendment, Stage};
 use sayso_engine::trust::Offers;
 use sayso_engine::{Action, Outcome, Reason, Risk, Verdict};
 use sayso_protocol::clock::{self, Millis};
@@ -53,6 +53,12 @@ impl Shown {
     /// This call with another command, judged and previewed. The error is for the person.
     pub fn edited(&self, gate: &Gate, command: String) -> Result<(Self, Edit), String> {
         let mut case = Case::clone(&self.case);
+        if case.proposal.stage == Stage::Permission && case.source.agent.hands_over_prompt() {
+            let title = case.source.agent.title();
+            return Err(format!(
+                "{title} cannot change a command at this point. Deny it with a message instead."
+            ));
+        }
         let input = case.source.agent.amended(&case.proposal, Amendment::Command(command.clone()));
         let Action::Shell { command: proposed, .. } = &mut case.proposal.call.action else {
             return Err("Only a shell command can be edited.".into());

@@ -16,8 +16,8 @@ use sayso_protocol::relay;
 use sayso_protocol::socket::{self, Envelope, Reply};
 use tokio::runtime::Handle;
 
-use crate::events::{self, Handled};
-use crate::{Gate, card, holding, relays};
+use crate::events::{self, Handled, Heard};
+use crate::{Gate, card, holding, lingering, relays};
 
 /// How long a hook may take over any part of its envelope or of its answer.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -78,10 +78,15 @@ impl Server {
             Err(error) => Err(error.to_string()),
         };
         match handled {
-            Ok(Handled::Now(output)) => hook.write_all(&answer(output)),
-            Ok(Handled::Later(held)) => {
+            Ok(Heard::Handled(Handled::Now(output))) => hook.write_all(&answer(output)),
+            Ok(Heard::Handled(Handled::Later(held))) => {
                 let gate = self.gate.clone();
                 self.runtime.spawn(async move { holding::wait(&gate, held, hook).await.ok() });
+                Ok(())
+            }
+            Ok(Heard::Lingers(source)) => {
+                let gate = self.gate.clone();
+                self.runtime.spawn(async move { lingering::linger(&gate, source, hook).await.ok() });
                 Ok(())
             }
             Err(why) => {

@@ -5,7 +5,7 @@ use std::io;
 use std::sync::Arc;
 
 use sayso_agents::Turn;
-use sayso_engine::Surroundings;
+use sayso_engine::{Surroundings, Verdict};
 use sayso_protocol::clock::{self, Millis};
 use sayso_protocol::ids;
 use sayso_protocol::session::Activity;
@@ -173,6 +173,16 @@ impl Sessions {
         })
     }
 
+    /// Whether a call of that agent or subagent waits for a person.
+    pub fn waits(&mut self, key: &SessionKey, turn: &Turn) -> bool {
+        self.calls(key).any(|call| call.is_held() && call.turn.subagent == turn.subagent)
+    }
+
+    /// The call that the agent knows by this id.
+    pub fn named(&mut self, key: &SessionKey, turn: &Turn, agent_id: &str) -> Option<&mut OpenCall> {
+        self.calls(key).rev().find(|call| call.turn == *turn && call.agent_id.as_deref() == Some(agent_id))
+    }
+
     /// Every session as it stands.
     pub fn stories(&self) -> Vec<(SessionKey, Arc<Surroundings>, Story)> {
         let told = |(key, session): (&SessionKey, &Session)| {
@@ -231,6 +241,11 @@ impl Sessions {
 }
 
 impl OpenCall {
+    /// Whether a person has approved it, with all that `fresh` finds in it.
+    pub fn is_approved(&self, fresh: &Verdict) -> bool {
+        matches!(&self.progress, Progress::Approved(approval) if approval.still_holds(fresh).is_ok())
+    }
+
     fn is_held(&self) -> bool {
         matches!(self.progress, Progress::Held)
     }

@@ -240,4 +240,16 @@ pub struct PolicyState {
     /// A message for each file that does not load.
     pub problems: Vec<String>,
     pub controls: Controls,
+    /// Those that it applies to.
+    #[serde(default)]
+    #[schema(required)]
+    pub agents: Vec<AgentTitle>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct AgentTitle {
+    /// As in a card, a session and the record.
+    pub name: String,
+    /// The name that people know.
+    pub title: String,
 }

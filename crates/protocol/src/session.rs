@@ -27,11 +27,13 @@ pub struct Context {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Activity {
     Working,
     /// A request of its own is pending.
     Waiting,
+    /// The agent asks at its own terminal, where no device can answer.
+    AtTerminal,
     /// Its turn is over, and the next message is the user's.
     Finished,
     /// The agent has exited.

@@ -38,6 +38,13 @@ fn is_hidden(character: char) -> bool {
             | '\u{1d173}'..='\u{1d17a}' | '\u{e0000}'..='\u{e0fff}')
 }
 
+/// The name of the `/safe` or `/strict` that a prompt is, and what follows it. Codex spells its commands with `$`.
+pub fn tightening(prompt: &str) -> Option<(&'static str, &str)> {
+    let named = prompt.trim().strip_prefix(['/', '$'])?;
+    let (name, rest) = named.split_once(char::is_whitespace).unwrap_or((named, ""));
+    Some((["safe", "strict"].into_iter().find(|known| name.eq_ignore_ascii_case(known))?, rest.trim()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -16,6 +16,8 @@ pub enum Event {
     Permission,
     /// Gates nothing, so it never blocks the agent.
     Notice,
+    /// The prompt `/safe` or `/strict`. The user has to know if it went unheard.
+    Tightening(&'static str),
 }
 
 pub enum Failure {
@@ -50,7 +52,7 @@ impl Event {
     /// The seconds of silence after which the gate counts as frozen. A waiting gate speaks every second.
     pub fn patience(self) -> u32 {
         match self {
-            Self::Gate | Self::Permission => 5,
+            Self::Gate | Self::Permission | Self::Tightening(_) => 5,
             Self::Notice => 1,
         }
     }
@@ -60,6 +62,17 @@ impl Event {
         let quoted = json_string(&why);
         let (code, stdout) = match self {
             Self::Notice => return Output { code: 0, stdout: "{}".into(), stderr: String::new() },
+            Self::Tightening(command) => {
+                let reason = json_string(&format!(
+                    "[Sayso] /{command} did not take effect, because Sayso did not answer. Your message was not \
+                     sent to the agent. Run `sayso start`, then type it again."
+                ));
+                return Output {
+                    code: 0,
+                    stdout: format!(r#"{{"decision":"block","reason":{reason}}}"#),
+                    stderr: String::new(),
+                };
+            }
             // One form for every agent: each honours exit 2 with a reason, and finds here the keys
             // that it reads and none that it refuses.
             Self::Gate => (

@@ -7,6 +7,7 @@
 #![no_main]
 
 mod failure;
+mod prompt;
 mod system;
 
 use std::ffi::OsString;
@@ -41,12 +42,17 @@ impl Options {
     fn fail(&self, failure: &Failure) -> Output {
         self.event.fail(&self.agent, failure)
     }
+
+    fn prepare_to_fail(&self) {
+        system::on_signal(self.fail(&Failure::Silent), self.fail(&Failure::AgentLeft));
+        system::time_out_in(self.event.patience());
+    }
 }
 
 /// Returns the exit code.
 fn run(words: impl Iterator<Item = OsString>) -> u8 {
     let printed = match options(words) {
-        Ok(options) => consult(&options).unwrap_or_else(|failure| {
+        Ok(mut options) => consult(&mut options).unwrap_or_else(|failure| {
             system::cancel_timeout();
             options.fail(&failure).print()
         }),
@@ -81,11 +87,14 @@ fn options(mut words: impl Iterator<Item = OsString>) -> Result<Options, Output>
 }
 
 /// Prints the gate's answer, and returns its exit code.
-fn consult(options: &Options) -> Result<io::Result<u8>, Failure> {
-    let patience = options.event.patience();
-    system::on_signal(options.fail(&Failure::Silent), options.fail(&Failure::AgentLeft));
-    system::time_out_in(patience);
-    let envelope = envelope(&options.agent, &payload()?);
+fn consult(options: &mut Options) -> Result<io::Result<u8>, Failure> {
+    options.prepare_to_fail();
+    let payload = payload()?;
+    if let Some(command) = prompt::command(&payload) {
+        options.event = Event::Tightening(command);
+        options.prepare_to_fail();
+    }
+    let (envelope, patience) = (envelope(&options.agent, &payload), options.event.patience());
     let path = options.socket.clone().map_or_else(|| Paths::from_env().map(|paths| paths.socket()), Ok);
     let path = path.map_err(Failure::Absent)?;
     loop {
@@ -127,7 +136,8 @@ fn ask(path: &Path, envelope: &[u8], event: Event) -> Result<io::Result<u8>, Fai
                 return Ok(printed);
             }
         }
-        system::time_out_in(patience);
+        // The end of a turn can be held too.
+        system::time_out_in(Event::Gate.patience());
     }
 }
 

@@ -53,12 +53,16 @@ unsafe extern "C" fn main(count: c_int, arguments: *const *const c_char) -> c_in
     crate::run(words).into()
 }
 
-static LAST_WORDS: OnceLock<[Output; 2]> = OnceLock::new();
+/// They can be replaced once, when the payload has been read.
+static LAST_WORDS: [OnceLock<[Output; 2]>; 2] = [OnceLock::new(), OnceLock::new()];
 
 /// Sets what the process prints and exits with when its time is out or it is told to stop, wherever it is
 /// blocked then. An agent may take a hook that dies of a signal for one that has no objection.
 pub fn on_signal(timed_out: Output, interrupted: Output) {
-    LAST_WORDS.get_or_init(|| [timed_out, interrupted]);
+    if let Err(words) = LAST_WORDS[0].set([timed_out, interrupted]) {
+        LAST_WORDS[1].get_or_init(|| words);
+        return;
+    }
     let handler = say_last_words as extern "C" fn(c_int) as usize;
     // SAFETY: the handler reads memory that no longer changes, and calls only `write` and `_exit`.
     unsafe {
@@ -82,7 +86,7 @@ pub fn cancel_timeout() {
 }
 
 extern "C" fn say_last_words(number: c_int) {
-    let Some([timed_out, interrupted]) = LAST_WORDS.get() else { _exit(2) };
+    let Some([timed_out, interrupted]) = LAST_WORDS.iter().rev().find_map(OnceLock::get) else { _exit(2) };
     let output = if number == SIGALRM { timed_out } else { interrupted };
     for (fd, text) in [(STDOUT, &output.stdout), (STDERR, &output.stderr)] {
         // SAFETY: the pointer and the length are those of one live string.

@@ -174,7 +174,7 @@ fn short_name<'a>(id: &'a str, all: &[String]) -> &'a str {
 fn print(out: &mut impl Write, session: &Session, name: &str, for_all: Option<ChosenMode>) -> io::Result<()> {
     let Session { policy, trust, .. } = session;
     let style = match session.activity {
-        Activity::Waiting => CAUTION,
+        Activity::Waiting | Activity::AtTerminal => CAUTION,
         Activity::Working => GOOD,
         Activity::Finished | Activity::Ended => DIM,
     };

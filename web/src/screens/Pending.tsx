@@ -2,6 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { link } from "../api/live";
 import type { Request } from "../api/types";
 import { PickBar } from "../card/AnswerSeveral";
+import { AtTerminal } from "../card/AtTerminal";
 import { subjectOf } from "../card/actions";
 import { RequestCard } from "../card/RequestCard";
 import { pickedIds, startPicking } from "../state/picking";
@@ -62,6 +63,7 @@ export function Pending() {
           </button>
         )}
       </div>
+      <AtTerminal />
       <div class="cards">
         {cards.value.slice(0, drawn.value).map((slot) => (
           <RequestCard key={slot.request.id} slot={slot} />

@@ -17,6 +17,7 @@ import { say } from "../words";
 
 const LOOKS: Record<Session["activity"], { rank: number; tone: Tone; icon: IconName }> = {
   waiting: { rank: 0, tone: "waiting", icon: "clock" },
+  "at-terminal": { rank: 0, tone: "waiting", icon: "terminal" },
   working: { rank: 1, tone: "good", icon: "pulse" },
   finished: { rank: 2, tone: "quiet", icon: "check" },
   ended: { rank: 3, tone: "quiet", icon: "dash" },

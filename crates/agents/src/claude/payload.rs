@@ -127,6 +127,8 @@ impl Payload {
             agent_id: self.tool_use_id.take(),
             stage,
             pass: None,
+            justification: None,
+            repeats: false,
             attended: at_terminal && mode.is_some_and(|mode| PROMPTING_MODES.contains(&mode)),
             guard: match mode {
                 Some("auto" | "dontAsk") => Guard::Review,

@@ -3,8 +3,10 @@
 mod config;
 mod install;
 mod payload;
+mod pending;
 mod reply;
 mod rules;
+mod script;
 mod tools;
 mod transcript;
 mod trust;
@@ -44,6 +46,22 @@ impl Agent for Codex {
 
     fn last_said(&self, transcript_tail: &str) -> Option<String> {
         transcript::last_said(transcript_tail)
+    }
+
+    fn later_calls(&self, proposal: &Proposal, transcript_tail: &str) -> Vec<sayso_engine::Call> {
+        pending::later_calls(proposal, transcript_tail)
+    }
+
+    fn refine(&self, proposal: &mut Proposal, transcript_tail: &dyn Fn() -> String) -> bool {
+        pending::refine(proposal, &transcript_tail())
+    }
+
+    fn hands_over_prompt(&self) -> bool {
+        true
+    }
+
+    fn go_on(&self, message: &str) -> Option<Output> {
+        Some(crate::reply::block(message))
     }
 
     fn installer(&self) -> Option<&dyn Installer> {

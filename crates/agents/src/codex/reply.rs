@@ -5,11 +5,7 @@ use serde_json::json;
 use crate::reply::{at_prompt, before_call, refuse, rewrite};
 use crate::{Output, Response, Stage};
 
-const NO_REWRITE: &str = "[Sayso] Denied: the user wants another command, and Codex cannot change one at this \
-    point. Ask the user what to run.";
-
 pub fn respond(stage: Stage, response: &Response) -> Output {
-    let deny = |why: &str| at_prompt(json!({"behavior": "deny", "message": why}));
     match (stage, response) {
         (_, Response::Defer) | (Stage::Permission, Response::Prompt(_)) => Output::silent(),
         // The first event can only veto or rewrite.
@@ -17,7 +13,7 @@ pub fn respond(stage: Stage, response: &Response) -> Output {
         (Stage::Gate, Response::AllowAs(input)) => rewrite(input),
         (Stage::Gate, Response::Deny(why) | Response::Prompt(why)) => refuse(&before_call("deny", why), why),
         (Stage::Permission, Response::Allow) => at_prompt(json!({"behavior": "allow"})),
-        (Stage::Permission, Response::AllowAs(_)) => deny(NO_REWRITE),
-        (Stage::Permission, Response::Deny(why)) => deny(why),
+        (Stage::Permission, Response::AllowAs(_)) => at_prompt(json!({"behavior": "deny"})),
+        (Stage::Permission, Response::Deny(why)) => at_prompt(json!({"behavior": "deny", "message": why})),
     }
 }

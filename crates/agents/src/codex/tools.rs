@@ -40,10 +40,26 @@ pub fn action(tool: &str, input: &Value) -> Result<Action, UnreadablePayload> {
     let arguments = Arguments(input);
     let bare = NAMESPACES.iter().find_map(|namespace| tool.strip_prefix(namespace)).unwrap_or(tool);
     Ok(match tool {
-        "Bash" => Action::Shell { command: arguments.required("command")?, unsandboxed: false },
+        "Bash" => {
+            let command = arguments.required("command")?;
+            let patch = here_document(&command).map(Action::patch);
+            let readable = patch.filter(|patch| matches!(patch, Action::Patch { readable: true, .. }));
+            readable.unwrap_or(Action::Shell { command, unsandboxed: false })
+        }
         "apply_patch" => Action::patch(&arguments.required("command")?),
         "view_image" => Action::Read { path: arguments.required("path")? },
         _ if BOOKKEEPING.contains(&bare.trim_start_matches("__")) => Action::Bookkeeping,
         _ => mcp(tool, None).unwrap_or(Action::Other),
     })
+}
+
+/// The patch of a command that is `apply_patch <<'END'` and nothing more.
+fn here_document(command: &str) -> Option<&str> {
+    let (opening, rest) = command.strip_prefix("apply_patch <<")?.split_once('\n')?;
+    let quoted = ['\'', '"'].into_iter().find_map(|quote| opening.strip_prefix(quote)?.strip_suffix(quote));
+    let end = quoted.unwrap_or(opening);
+    let (body, last) = rest.trim_end_matches('\n').rsplit_once('\n')?;
+    let is_plain = end.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+        && (quoted.is_some() || !body.contains(['$', '`', '\\']));
+    (is_plain && last == end && body.lines().all(|line| line != end)).then_some(body)
 }

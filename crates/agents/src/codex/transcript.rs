@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::payload::rows_backwards;
 
 /// What the rows of the current turn hold, last first.
-fn this_turn(tail: &str) -> impl Iterator<Item = Value> {
+pub fn this_turn(tail: &str) -> impl Iterator<Item = Value> {
     rows_backwards(tail)
         .filter_map(|mut row| row.get_mut("payload").map(Value::take))
         .take_while(|item| item["type"] != "task_started")

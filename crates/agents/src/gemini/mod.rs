@@ -58,6 +58,14 @@ impl Agent for Gemini {
         transcript::last_said(transcript_tail)
     }
 
+    fn later_calls(&self, proposal: &Proposal, transcript_tail: &str) -> Vec<sayso_engine::Call> {
+        transcript::later_calls(proposal, transcript_tail)
+    }
+
+    fn is_abandoned(&self, transcript_tail: &str) -> bool {
+        transcript::is_cancelled(transcript_tail)
+    }
+
     fn installer(&self) -> Option<&dyn Installer> {
         Some(self)
     }

@@ -7,14 +7,14 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::{NAME, OTHER_HOME, pass, paths, tools};
-use crate::{Event, Finish, Happening, Hook, Proposal, Turn, UnreadablePayload};
+use crate::{Event, Finish, Guard, Happening, Hook, Proposal, Turn, UnreadablePayload};
 
 type Payload = crate::payload::Payload<EventName>;
 
 /// What follows this in a prompt is the content of the files that it mentions.
 const MENTIONED: &str = "--- Content from referenced ";
-/// Gemini's own nudge, and what a hook makes it go on with.
-const SYSTEM_MADE: [&str; 4] = ["System: ", "[System", "[Sayso]", "<session_context>"];
+/// Starts what Gemini itself says to keep its model going.
+const NUDGE: &str = "System: ";
 
 #[derive(Deserialize, Clone, Copy)]
 enum EventName {
@@ -36,6 +36,11 @@ struct Before {
 struct McpContext {
     server_name: String,
     tool_name: String,
+}
+
+#[derive(Deserialize)]
+struct Notice {
+    notification_type: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -61,7 +66,12 @@ pub fn read(bytes: &[u8], hook: &Hook) -> Result<Event, UnreadablePayload> {
         }
         EventName::BeforeAgent => Happening::Prompted(payload.prompt.as_deref().and_then(typed)),
         EventName::AfterAgent => Happening::TurnOver,
-        EventName::Notification => Happening::Finished(Vec::new()),
+        EventName::Notification => {
+            match serde_json::from_slice::<Notice>(bytes)?.notification_type.as_deref() {
+                Some("ToolPermission") => Happening::AtTerminal,
+                _ => Happening::Finished(Vec::new()),
+            }
+        }
         EventName::SessionStart => Happening::SessionStarted,
         EventName::SessionEnd => Happening::SessionOver,
     };
@@ -78,7 +88,7 @@ pub fn read(bytes: &[u8], hook: &Hook) -> Result<Event, UnreadablePayload> {
 /// The part of a prompt that a person typed.
 pub fn typed(prompt: &str) -> Option<String> {
     let own = prompt.split(MENTIONED).next()?.trim_end();
-    (!SYSTEM_MADE.iter().any(|start| own.starts_with(start))).then(|| own.to_owned())
+    (!own.starts_with(NUDGE)).then(|| own.to_owned())
 }
 
 /// The pass comes back after a call, and a resumed model may copy it. It is kept out of the record.
@@ -99,6 +109,9 @@ fn proposal(
     root: &Path,
     pass: Option<&str>,
 ) -> Result<Happening, UnreadablePayload> {
+    // Left to Gemini, a call into which the model has copied the pass would skip the prompt.
+    let has_pass =
+        pass.zip(payload.tool_input.as_ref()).is_some_and(|(pass, input)| input.to_string().contains(pass));
     let (tool, input) = take_tool(payload, pass)?;
     let edited = input["file_path"].as_str().filter(|_| tool == "replace" && input["old_string"] != "");
     if edited.is_some_and(|path| paths::may_be_found_elsewhere(path, root)) {
@@ -113,6 +126,7 @@ fn proposal(
     Ok(Happening::Proposed(Box::new(Proposal {
         transcript: payload.transcript_path.take(),
         pass: pass.map(Into::into),
+        guard: if has_pass { Guard::None } else { Guard::Prompt },
         ..Proposal::plain(Call { agent: NAME.into(), tool, cwd, action, input })
     })))
 }

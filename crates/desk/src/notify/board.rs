@@ -23,8 +23,8 @@ pub struct Board {
     /// Until when each device counts as looked at.
     visible: Mutex<HashMap<String, Instant>>,
     revoked: watch::Sender<HashSet<String>>,
-    /// The sessions that are in the middle of a turn.
-    working: Mutex<HashSet<String>>,
+    /// The sessions that are in the middle of a turn, and whether each waits at its terminal.
+    working: Mutex<HashMap<String, bool>>,
 }
 
 #[derive(Clone)]
@@ -40,7 +40,13 @@ pub(super) struct Item {
 #[derive(Clone, PartialEq, Eq)]
 pub(super) enum Topic {
     Request,
-    Finished { session: String, agent: String, project: String },
+    /// A session has finished its turn, or waits at its terminal.
+    Session {
+        name: String,
+        agent: String,
+        project: String,
+        at_terminal: bool,
+    },
 }
 
 impl Item {
@@ -63,23 +69,22 @@ impl Board {
 
     fn hear_session(&self, Session { agent, id, project, activity, active_at, .. }: &Session) {
         let name = format!("{agent}/{id}");
-        let is_working = matches!(activity, Activity::Working | Activity::Waiting);
+        let at_terminal = *activity == Activity::AtTerminal;
+        let is_working = at_terminal || matches!(activity, Activity::Working | Activity::Waiting);
         let mut working = lock(&self.working);
-        if !(if is_working { working.insert(name.clone()) } else { working.remove(&name) }) {
+        let before =
+            if is_working { working.insert(name.clone(), at_terminal) } else { working.remove(&name) };
+        if before == is_working.then_some(at_terminal) {
             return;
         }
         self.items.send_modify(|items| {
             items.retain(|item| {
-                !item.is_stale()
-                    && !matches!(&item.topic, Topic::Finished { session, .. } if *session == name)
+                !item.is_stale() && !matches!(&item.topic, Topic::Session { name: own, .. } if *own == name)
             });
-            if !is_working {
+            if at_terminal || !is_working {
                 let id = format!("{name}/{active_at}");
-                let topic = Topic::Finished {
-                    session: name,
-                    agent: agent.clone(),
-                    project: project.clone().unwrap_or_default(),
-                };
+                let project = project.clone().unwrap_or_default();
+                let topic = Topic::Session { name, agent: agent.clone(), project, at_terminal };
                 // Whoever sits at the agent will type again, and needs no telling.
                 items.push(Item { id, topic, since: Instant::now(), attended: true });
             }
@@ -150,7 +155,10 @@ impl Reader {
         let items = self.items.borrow_and_update().clone();
         let present: HashSet<&String> = items.iter().map(|item| &item.id).collect();
         self.told.retain(|id| present.contains(id));
-        let is_wanted = |item: &Item| item.topic == Topic::Request || self.tells_finishes && !item.is_stale();
+        let is_wanted = |item: &Item| match item.topic {
+            Topic::Request => true,
+            Topic::Session { at_terminal, .. } => (at_terminal || self.tells_finishes) && !item.is_stale(),
+        };
         items.into_iter().filter(|item| is_wanted(item) && !self.told.contains(&item.id)).collect()
     }
 

@@ -71,6 +71,9 @@ impl Notice {
             items.iter().filter_map(|item| finish(item, language)).take(LISTED).collect();
         let (title, body) = match asks.as_slice() {
             [] if finished.is_empty() => return None,
+            [] if items.iter().any(|item| matches!(item.topic, Topic::Session { at_terminal: true, .. })) => {
+                (language.say("sessions-activity-at-terminal", &[]), String::new())
+            }
             [] => (language.say("notice-ready", &[]), String::new()),
             [Ask { card, .. }] => {
                 let why = card.causes.first().map(|cause| line(&cause.why_in(language), SUBJECT_CHARACTERS));
@@ -101,8 +104,9 @@ pub fn request_link(app: &str, id: &str) -> String {
 }
 
 fn finish(item: &Item, language: Language) -> Option<String> {
-    let Topic::Finished { agent, project, .. } = &item.topic else { return None };
-    Some(language.say("notice-finished", &[("who", &who(agent, project, language))]))
+    let Topic::Session { agent, project, at_terminal, .. } = &item.topic else { return None };
+    let id = if *at_terminal { "notice-at-terminal" } else { "notice-finished" };
+    Some(language.say(id, &[("who", &who(agent, project, language))]))
 }
 
 /// Such as `Critical: claude in api`.

@@ -177,11 +177,11 @@ impl World {
         payload["prompt_id"] = self.models[session].prompt.to_string().into();
         payload["cwd"] = self.home.path().join("project").to_str().into();
         let payload = payload.to_string();
-        events::handle(
-            &self.gate,
-            &Envelope { agent: "claude", payload: payload.as_bytes(), ..Envelope::default() },
-        )
-        .unwrap()
+        let envelope = Envelope { agent: "claude", payload: payload.as_bytes(), ..Envelope::default() };
+        let Ok(events::Heard::Handled(handled)) = events::handle(&self.gate, &envelope) else {
+            unreachable!("Claude's turns never linger");
+        };
+        handled
     }
 
     fn input(&self, step: usize) -> Value {
