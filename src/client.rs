@@ -20,7 +20,7 @@ use crate::instance::About;
 
 const PROBE_PATIENCE: Duration = Duration::from_secs(3);
 const PATIENCE: Duration = Duration::from_secs(20);
-const REVOKED: &str = "This terminal was revoked. Restart `sayso serve` to pair it again.";
+const REVOKED: &str = "This terminal was revoked. `sayso restart` pairs it again.";
 
 pub struct Client {
     pub about: About,
@@ -33,7 +33,7 @@ pub fn probe(paths: &Paths) -> anyhow::Result<About> {
     let connected = socket::short_path(&paths.socket()).and_then(UnixStream::connect);
     let mut gate = connected.map_err(|error| match error.kind() {
         io::ErrorKind::NotFound | io::ErrorKind::ConnectionRefused => {
-            anyhow!("Sayso is not running. Start it with `sayso serve`.")
+            anyhow!("Sayso is not running. Start it with `sayso start`.")
         }
         _ => anyhow!("cannot reach {}: {error}", paths.socket().display()),
     })?;
@@ -43,8 +43,8 @@ pub fn probe(paths: &Paths) -> anyhow::Result<About> {
         .and_then(|()| Reply::read(gate));
     match reply {
         Ok(Reply::Answer { stdout, .. }) => Ok(serde_json::from_str(&stdout)?),
-        Ok(Reply::Unreadable { why }) => bail!("{why}. Restart `sayso serve`."),
-        Ok(Reply::Hold { .. }) | Err(_) => bail!("Sayso does not respond. Restart `sayso serve`."),
+        Ok(Reply::Unreadable { why }) => bail!("{why}. Run `sayso restart`."),
+        Ok(Reply::Hold { .. }) | Err(_) => bail!("Sayso does not respond. Run `sayso restart`."),
     }
 }
 
@@ -52,8 +52,7 @@ impl Client {
     pub fn connect(paths: &Paths) -> anyhow::Result<Self> {
         let about = probe(paths)?;
         let token = fs::read_to_string(paths.terminal_token());
-        let token =
-            token.context("cannot read the terminal's token; restart `sayso serve` to get a new one")?;
+        let token = token.context("cannot read the terminal's token; `sayso restart` makes a new one")?;
         let config = ureq::Agent::config_builder()
             .proxy(None)
             .max_redirects(0)

@@ -112,7 +112,7 @@ impl Demo {
                 visible_lines(&why)
             )?,
         }
-        writeln!(out, "\nTo gate Claude Code for real: sayso install claude && sayso serve")?;
+        writeln!(out, "\nTo gate your agents for real: sayso setup")?;
         thread::sleep(LINGER);
         Ok(())
     }

@@ -112,6 +112,10 @@ impl Found {
         self.count(Status::New) > 0
     }
 
+    pub fn has_skipped(&self) -> bool {
+        self.count(Status::Skipped) > 0
+    }
+
     pub fn show_in_brief(&self) -> anyhow::Result<()> {
         self.show(SHOWN_IN_BRIEF)
     }
@@ -130,9 +134,7 @@ impl Found {
     pub fn save(&self, paths: &Paths) -> anyhow::Result<()> {
         let new =
             self.0.iter().filter(|entry| entry.status == Status::New).filter_map(|entry| entry.rule.clone());
-        Ok(Draft::begin(paths)?.save(|text| {
-            new.into_iter().try_fold(text.into(), |text: String, rule| edit::add_rule(&text, &rule))
-        })?)
+        Ok(Draft::begin(paths)?.save(|text| edit::add_rules(text, &new.collect::<Vec<_>>()))?)
     }
 
     fn count(&self, status: Status) -> usize {

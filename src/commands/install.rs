@@ -50,11 +50,11 @@ enum Prompts {
 impl Install {
     pub fn run(self, paths: &Paths) -> anyhow::Result<()> {
         let Self { agent, terms } = self;
-        let plan = Plan::install(paths, agent, terms.site(paths, agent)?)?;
-        let (title, unchanged) = (agent.title(), plan.is_empty());
+        let title = agent.title();
         dialogue::heading(title)?;
+        let plan = Plan::install(paths, agent, terms.site(paths, agent)?)?;
         plan.show(paths)?;
-        if !unchanged {
+        if !plan.is_empty() {
             dialogue::confirm(terms.yes, "Make these changes? Everything else in the files stays as it is.")?;
         }
         let summary = summary(&plan);
@@ -105,13 +105,16 @@ impl Terms {
 
 /// What holds once `plan` is applied.
 pub fn summary(plan: &Plan) -> String {
-    let hooks = if plan.is_empty() { "already has Sayso's hooks" } else { "has Sayso's hooks" };
-    let prompts = match (plan.target.installer.consent(), &plan.site.pass) {
-        (None, _) => "",
-        (_, Some(_)) => {
-            ", and skips its own prompt for a call that Sayso has cleared (`--prompts keep` changes that)"
-        }
-        (_, None) => ", and still prompts at its terminal (`--prompts skip` changes that)",
-    };
-    format!("{} {hooks}{prompts}", plan.target.title())
+    let title = plan.target.title();
+    match (plan.target.installer.consent(), &plan.site.pass) {
+        _ if plan.is_empty() => format!("{title} already has Sayso's hooks"),
+        (None, _) => format!("{title} has Sayso's hooks"),
+        (_, Some(_)) => format!(
+            "{title} has Sayso's hooks, and skips its own prompt for a call that Sayso has cleared. \
+             `--prompts keep` brings the prompt back"
+        ),
+        (_, None) => format!(
+            "{title} has Sayso's hooks, and still prompts at its terminal. `--prompts skip` ends that"
+        ),
+    }
 }

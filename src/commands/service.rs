@@ -97,7 +97,7 @@ pub fn stop(paths: &Paths) -> anyhow::Result<()> {
 pub fn keeper(paths: &Paths) -> String {
     match Manager::in_use(paths) {
         _ if Running::find(paths).is_some_and(|running| !running.in_background) => "as `sayso serve`".into(),
-        Manager::None => "in the background; after a reboot, run `sayso start`".into(),
+        Manager::None => "in the background until a reboot".into(),
         manager => format!("as a {} service that starts at login", manager.name()),
     }
 }

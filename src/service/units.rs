@@ -10,8 +10,19 @@ use super::inside::IN_BACKGROUND;
 
 pub const LABEL: &str = "local.sayso";
 const NOTE: &str = "Written by `sayso start`, and removed by `sayso uninstall`.";
-/// Notifications go out through these.
-const PROXIES: [&str; 6] = ["HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy", "NO_PROXY", "no_proxy"];
+/// Notifications go out through these proxies, and in this language.
+const CARRIED: [&str; 10] = [
+    "HTTPS_PROXY",
+    "https_proxy",
+    "ALL_PROXY",
+    "all_proxy",
+    "NO_PROXY",
+    "no_proxy",
+    "LANG",
+    "LANGUAGE",
+    "LC_ALL",
+    "LC_MESSAGES",
+];
 
 type Variable = (&'static str, String);
 
@@ -28,7 +39,7 @@ pub fn variables(paths: &Paths) -> anyhow::Result<Vec<Variable>> {
         let absolute: Vec<PathBuf> = env::split_paths(&path).filter(|folder| folder.is_absolute()).collect();
         variables.push(("PATH", env::join_paths(absolute)?.to_string_lossy().into()));
     }
-    variables.extend(PROXIES.into_iter().filter_map(|name| Some((name, env::var(name).ok()?))));
+    variables.extend(CARRIED.into_iter().filter_map(|name| Some((name, env::var(name).ok()?))));
     Ok(variables)
 }
 

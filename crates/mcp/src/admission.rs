@@ -147,22 +147,31 @@ impl Call<'_> {
     /// The error is the response that the client gets, if it gets one.
     async fn wait(&mut self, caller: &mut Caller) -> Result<(), Option<bytes::Bytes>> {
         let client = Client::of(&self.message).unwrap_or(caller.client);
-        let mut call = self.message.call();
-        call.budget = self.relay.hold.or(client.budget).map(clock::millis);
-        call.has_chat = client.has_chat && call.round.is_none() && self.chat == chat::Earlier::NotAsked;
-        let mut ticket = self.relay.gate.ask(call).await.map_err(|why| self.refuse(&why))?;
+        let may_chat = client.has_chat && self.chat == chat::Earlier::NotAsked;
+        let call = |this: &Self| {
+            let mut call = this.message.call();
+            call.budget = this.relay.hold.or(client.budget).map(clock::millis);
+            call.has_chat = may_chat && call.round.is_none();
+            call
+        };
+        let mut ticket = self.relay.gate.ask(call(self)).await.map_err(|why| self.refuse(&why))?;
         let mut closing = self.relay.callers.closing.subscribe();
         let mut next_progress = Instant::now();
         loop {
             let reply = tokio::select! {
                 biased;
                 _ = closing.wait_for(|closing| *closing), if self.deadline.is_some() => return Err(None),
-                reply = ticket.next() => reply.map_err(|why| self.refuse(&why))?,
+                reply = ticket.next() => reply,
                 Some(approves) = Question::answer(&mut self.question) => {
                     ticket.answer_from_chat(approves);
                     continue;
                 }
             };
+            if reply.is_err() && self.relay.gate.comes_back().await {
+                ticket = self.relay.gate.ask(call(self)).await.map_err(|why| self.refuse(&why))?;
+                continue;
+            }
+            let reply = reply.map_err(|why| self.refuse(&why))?;
             // Also true of an approval that sat unread while this process was stopped.
             if self.deadline.is_some_and(|deadline| clock::now() - DEADLINE_GRACE > deadline) {
                 return Err(self.refuse(&gate::denied("the deadline has passed")));

@@ -21,6 +21,7 @@ use crate::tools::Tools;
 
 /// How long to look for a gate that may be restarting.
 const RETRIES: Duration = Duration::from_millis(1500);
+const RETRY_PAUSE: Duration = Duration::from_millis(25);
 /// A gate that says nothing for this long, not even a heartbeat, counts as gone.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// How long a list of tools waits for the gate to take note of it.
@@ -60,13 +61,20 @@ impl Gate {
         let connection = loop {
             match self.connect().await {
                 Ok(connection) => break connection,
-                Err(_) if start.elapsed() < RETRIES => sleep(Duration::from_millis(25)).await,
+                Err(_) if start.elapsed() < RETRIES => sleep(RETRY_PAUSE).await,
+                Err(_) if self.comes_back().await => {}
                 Err(error) => return Err(denied(&format!("Sayso is not running ({error})"))),
             }
         };
         let ticket = self.ticket(connection);
         let sent = ticket.connection.send(&FromRelay::Call { number: ticket.number, call: Box::new(call) });
         sent.map(|()| ticket).map_err(|error| denied(&error.to_string()))
+    }
+
+    /// Whether the gate is being restarted, so that a call that it left unanswered is to be asked again.
+    pub async fn comes_back(&self) -> bool {
+        sleep(RETRY_PAUSE).await;
+        sayso_protocol::restart::is_under_way(&self.socket)
     }
 
     /// Tells the gate about tools before the client hears of them. A gate that is away is told on its return.

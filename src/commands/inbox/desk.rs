@@ -50,7 +50,8 @@ fn listen(paths: &Paths, news: &Sender<News>) -> anyhow::Result<()> {
             Message::Close(_) => bail!("Sayso closed the connection."),
             _ => continue,
         };
-        let event = event.context("Sayso is of another version. Restart `sayso serve` and the inbox.")?;
+        let event =
+            event.context("Sayso is of another version. Run `sayso restart`, and open the inbox again.")?;
         if news.send(News::Live(event)).is_err() {
             return Ok(());
         }

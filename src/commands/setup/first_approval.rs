@@ -98,7 +98,8 @@ fn paired(client: &Client) -> anyhow::Result<Vec<Device>> {
 fn practise(client: &Client, has_device: bool) -> anyhow::Result<()> {
     let request: Request = client.post("practice", &())?;
     let (mut out, path) = (terminal::out(), format!("requests/{}", request.ask.id));
-    card::print(&mut out, &request)?;
+    // No call stands behind it, so no preview is on its way.
+    card::print(&mut out, &Request { preview: Some(Default::default()), ..request.clone() })?;
     let how = match (has_device, io::stdin().is_terminal()) {
         (true, true) => "Answer it on your device, or press Enter to approve it here.".into(),
         (false, true) => "Press Enter to approve it.".into(),

@@ -43,6 +43,8 @@ impl Setup {
         let targets = self.targets(paths)?;
         let (plans, mut faults) = self.plan(paths, &targets)?;
 
+        let is_first = plans.iter().any(|plan| !plan.is_empty());
+
         // First, so that no session meets the hooks without a gate.
         step("Service and hooks")?;
         self.start.run(paths)?;
@@ -61,7 +63,7 @@ impl Setup {
         }
 
         if !self.no_import {
-            optional("sayso import", import(paths, &gated, yes))?;
+            optional("sayso import", import(paths, &gated, yes, is_first))?;
         }
         optional("sayso pair", self.first_approval.run(paths, yes))?;
         farewell(&gated, faults)?;
@@ -88,18 +90,22 @@ impl Setup {
         let (mut plans, mut faults) = (Vec::new(), 0);
         let manager = self.start.manager(paths)?;
         for &target in targets {
-            let site = self.terms.site(paths, target)?;
-            match Plan::install(paths, target, site) {
-                Ok(plan) if plan.is_empty() => plans.push(plan),
+            let is_new = target.hooks(&target.site(paths)).is_empty();
+            if is_new {
+                step(target.title())?;
+            }
+            let plan = Plan::install(paths, target, self.terms.site(paths, target)?);
+            if !is_new && !plan.as_ref().is_ok_and(Plan::is_empty) {
+                step(target.title())?;
+            }
+            match plan {
                 Ok(plan) => {
-                    step(target.title())?;
-                    plan.show(paths)?;
+                    if !plan.is_empty() {
+                        plan.show(paths)?;
+                    }
                     plans.push(plan);
                 }
-                Err(error) => {
-                    step(target.title())?;
-                    faults += left_out(target, &error)?;
-                }
+                Err(error) => faults += left_out(target, &error)?,
             }
         }
         let starts = !self.start.is_done(paths)?;
@@ -124,15 +130,16 @@ impl Setup {
     }
 }
 
-fn import(paths: &Paths, targets: &[Target], yes: bool) -> anyhow::Result<()> {
+/// What cannot be imported is listed once, and then only beside something new.
+fn import(paths: &Paths, targets: &[Target], yes: bool, is_first: bool) -> anyhow::Result<()> {
     let found = Found::in_agents(paths, targets)?;
-    if found.has_new() {
+    if found.has_new() || is_first && found.has_skipped() {
         step("Your agents' own rules")?;
         found.show_in_brief()?;
-        if agrees(yes, &found.question())? {
-            found.save(paths)?;
-            dialogue::done(found.summary())?;
-        }
+    }
+    if found.has_new() && agrees(yes, &found.question())? {
+        found.save(paths)?;
+        dialogue::done(found.summary())?;
     }
     Ok(())
 }

@@ -24,8 +24,8 @@ const NOTICES: [(&str, u32); 6] = [
     ("Interrupt", BRIEF_SECONDS),
     ("SessionEnd", BRIEF_SECONDS),
 ];
-const CONFIG: &str = "trust for the hooks; no typing into running programs";
-const MANAGED: &str = "hooks; no typing into running programs";
+const CONFIG: &str = "trust in the hooks; no tty for commands";
+const MANAGED: &str = "hooks; no tty for commands";
 const SKILL: &str = "skill";
 
 impl Installer for Codex {

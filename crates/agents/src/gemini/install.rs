@@ -17,7 +17,7 @@ const NOTICES: [&str; 6] =
     ["AfterTool", "Notification", "BeforeAgent", "AfterAgent", "SessionStart", "SessionEnd"];
 /// Gemini shows this in place of the command, and `/hooks disable` takes it.
 const HOOK_NAME: &str = "Sayso";
-const POLICY: &str = "policy that skips Gemini's prompt for what Sayso cleared";
+const POLICY: &str = "no second prompt for cleared calls";
 
 impl Installer for Gemini {
     fn client(&self) -> Client {
@@ -38,8 +38,9 @@ impl Installer for Gemini {
 
     fn consent(&self) -> Option<&'static str> {
         Some(
-            "Gemini CLI prompts at its terminal even after you approve elsewhere. Skip its prompt for the calls \
-             that Sayso has cleared? Wherever Sayso's hook does not run, it prompts as before.",
+            "Gemini CLI prompts at its terminal even after you approve on your phone. Sayso can skip that prompt \
+             for the calls that it has cleared. Wherever its hook does not run, Gemini prompts as before.\n\
+             Skip the second prompt?",
         )
     }
 

@@ -8,7 +8,7 @@ use sayso_engine::policy::{Comparison, Conditions, Rule};
 /// A rule in Sayso's terms, or why there is none that means the same.
 pub type Translation = Result<Conditions, String>;
 
-const TOO_BROAD: &str = "it would let a whole kind of call pass unseen; `sayso mode open` is the way to that";
+const TOO_BROAD: &str = "too broad; see `sayso mode open`";
 
 #[derive(Debug, Clone)]
 pub struct NativeRule {

@@ -10,10 +10,10 @@ use crate::Reason;
 use crate::wildcard::listed;
 
 const READ_ONLY: &str = "check status pending log schema openapi help --help -h --version -V";
-const DECIDING: &str = "mcp approve deny away back pause resume sessions pair inbox rule mode serve setup install \
+const DECIDING: &str = "mcp approve deny away back pause resume sessions pair inbox rule mode serve start stop restart import setup install \
     uninstall device* suggest replay";
 /// These change the agents' settings or the service, whatever `SAYSO_HOME` is.
-const INSTALLING: &str = "wrap unwrap setup install uninstall";
+const INSTALLING: &str = "wrap unwrap setup install uninstall start stop restart import";
 /// Ways to spell Sayso's process or service. Others, such as `sayso-db-1`, are a namesake's.
 const PROCESS_NAMES: &str =
     "sayso sayso-hook sayso.service sayso.plist *.sayso *.sayso.* sayso.sock* sayso*serve";
@@ -25,6 +25,9 @@ const TERMINALS: &str = "tmux screen zellij workmux wezterm kitty kitten alacrit
 /// Sayso's files below a folder that is not known.
 const OWN_ENDINGS: &str = "*/.config/sayso */.config/sayso/* */share/sayso */share/sayso/* */sayso-hook \
     */bin/sayso */sayso/policy.toml */sayso/config.toml */sayso/desk.db* */sayso/terminal-token";
+/// The service's own files, with the links and the overrides that a service manager keeps for them.
+const SERVICE_FILES: &str =
+    "*/systemd/user/sayso.service* */systemd/user/*/sayso.service */launchagents/local.sayso.plist";
 const OWN_NAMES: [&str; 6] =
     ["sayso", "sayso-hook", "policy.toml", "config.toml", "desk.db", "terminal-token"];
 
@@ -48,6 +51,7 @@ fn only_reads(arguments: &[Word]) -> bool {
         [] | ["mode" | "sessions" | "suggest" | "doctor"] | ["rule", "list", ..] | ["mcp", "tools", ..] => {
             true
         }
+        ["import", "--dry-run"] | ["import", _, "--dry-run"] => !words[1].contains(is_mark),
         [verb, "--help" | "-h"] => !verb.contains(is_mark),
         ["replay", rest @ ..] => {
             !rest.iter().any(|word| word.starts_with("--save") || could_match(word, "--save"))
@@ -117,7 +121,10 @@ impl Walk<'_> {
 
     /// For a command that may end a process or a service.
     pub(super) fn guard_process(&mut self, program: &str, does: Option<Reason>, words: &[Word]) {
-        if !matches!(does, Some(Reason::EndProcess | Reason::ChangeSystem)) || listed(HOSTS, program) {
+        let edits_service = does == Some(Reason::RunsLater) && listed("systemctl launchctl", program);
+        if !(edits_service || matches!(does, Some(Reason::EndProcess | Reason::ChangeSystem)))
+            || listed(HOSTS, program)
+        {
             return;
         }
         let names_sayso = |word: &Word| {
@@ -149,7 +156,11 @@ impl Walk<'_> {
     pub(super) fn guard_unknown_path(&mut self, word: &Word) {
         let text = word.text.to_lowercase();
         let is_binary = self.shell.has_found_sayso && word.is_installed();
-        if is_binary || listed(OWN_ENDINGS, &text) || self.shell.has_named_sayso_file {
+        if is_binary
+            || listed(OWN_ENDINGS, &text)
+            || listed(SERVICE_FILES, &text)
+            || self.shell.has_named_sayso_file
+        {
             self.note(Reason::TouchesSayso);
         } else if listed("*/sayso/* */sayso", &text) || self.shell.has_named_sayso {
             // It may as well be a namesake's, so a person decides.
@@ -166,7 +177,12 @@ impl Walk<'_> {
     }
 
     pub(super) fn is_sayso(&self, path: &Path) -> bool {
+        let is_service_file = |rest: String| self.root_of(path).is_none() && listed(SERVICE_FILES, &rest);
         self.sayso_paths().any(|own| below(path, own).is_some())
+            || [".config", "Library"]
+                .iter()
+                .any(|folder| path.iter().any(|step| step.eq_ignore_ascii_case(folder)))
+                && below(path, &self.around.home).is_some_and(is_service_file)
     }
 
     pub(super) fn holds_sayso(&self, folder: &Path) -> bool {

@@ -9,12 +9,23 @@ use crate::mcp::server_key;
 
 /// Adds `rule` after the others.
 pub fn add_rule(text: &str, rule: &Rule) -> Result<String, Problem> {
+    add_rules(text, std::slice::from_ref(rule))
+}
+
+pub fn add_rules(text: &str, rules: &[Rule]) -> Result<String, Problem> {
     let (mut document, layout) = read::document(text)?;
-    document.rules.push(rule.clone());
-    let pairs = render::pairs(rule);
+    document.rules.extend_from_slice(rules);
+    let rendered = rules.iter().map(render::pairs);
     let edited = match layout.rules.last().filter(|last| is_inline(text, last)) {
-        Some(last) => splice(text, last.end..last.end, &format!(",\n  {{ {} }}", pairs.join(", "))),
-        None => append(text, &format!("[[rule]]\n{}\n", pairs.join("\n"))),
+        Some(last) => {
+            let items: String = rendered.map(|pairs| format!(",\n  {{ {} }}", pairs.join(", "))).collect();
+            splice(text, last.end..last.end, &items)
+        }
+        None => {
+            let tables: Vec<String> =
+                rendered.map(|pairs| format!("[[rule]]\n{}\n", pairs.join("\n"))).collect();
+            append(text, &tables.join("\n"))
+        }
     };
     confirm(edited, &document)
 }

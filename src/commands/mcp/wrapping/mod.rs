@@ -80,7 +80,7 @@ impl Wrap {
         let next = match client::probe(paths) {
             Ok(_) => "Restart those clients. Then mark their tools with `sayso mcp review`, or in the app.",
             Err(_) => {
-                "Run `sayso serve`, and restart those clients. While Sayso is not running, their tool calls are denied."
+                "Run `sayso start`, and restart those clients. While Sayso is not running, their tool calls are denied."
             }
         };
         self.choice.carry_out(paths, Vec::new(), task, ["No MCP servers were found.", next])
