@@ -74,14 +74,18 @@ impl Words {
         let english = WORD * distinct.iter().filter(|(word, _)| ENGLISH.has(&word.lower)).count();
 
         let score = |lexicon: &Lexicon| {
-            let total = |with_shared: bool| {
-                let counted = distinct.iter().filter(|(_, is_shared)| with_shared || !is_shared);
-                let (words, hints): (Vec<usize>, Vec<usize>) =
-                    counted.map(|(word, _)| points(lexicon, word)).partition(|points| *points == WORD);
-                // Hints only second a word, or a list of names would be German.
-                words.len() * WORD + hints.into_iter().max().filter(|_| !words.is_empty()).unwrap_or(0)
-            };
-            (total(true), total(false))
+            let (mut all, mut own, mut hint) = (0, 0, 0);
+            for (word, is_shared) in &distinct {
+                match (points(lexicon, word), is_shared) {
+                    (WORD, true) => all += WORD,
+                    (WORD, false) => (all, own) = (all + WORD, own + WORD),
+                    (HINT, false) => hint = HINT,
+                    _ => {}
+                }
+            }
+            // Hints only second a word, or a list of names would be German.
+            let seconded = |points| if points > 0 { points + hint } else { 0 };
+            (seconded(all), seconded(own))
         };
         let scores = LEXICONS.iter().map(|lexicon| (score(lexicon), lexicon));
         let ((all, own), lexicon) = scores.max_by_key(|(score, _)| *score)?;

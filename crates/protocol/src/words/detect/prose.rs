@@ -3,7 +3,7 @@
 use super::lexicon::{OUTPUT_STARTS, PROGRAMS};
 
 /// Of a longer message only this much of each end is read. What lies between was pasted.
-const END_BYTES: usize = 2048;
+const END_BYTES: usize = 1024;
 const FENCE: &str = "```";
 const QUOTES: [(char, char); 9] = [
     ('`', '`'),
