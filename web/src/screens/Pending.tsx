@@ -5,6 +5,7 @@ import { PickBar } from "../card/AnswerSeveral";
 import { AtTerminal } from "../card/AtTerminal";
 import { subjectOf } from "../card/actions";
 import { RequestCard } from "../card/RequestCard";
+import { summaryOf } from "../sentences";
 import { pickedIds, startPicking } from "../state/picking";
 import { cards, drawMore, drawn, receipts, waiting } from "../state/queue";
 import { Literal } from "../ui/Literal";
@@ -23,7 +24,7 @@ function Receipt({ request: { card, standing } }: { request: Request }) {
         </code>
         <strong>{stepsOf(standing)}</strong>
         <span>
-          <Literal text={standing.summary} />
+          <Literal text={summaryOf(standing)} />
         </span>
       </div>
     </li>
