@@ -36,10 +36,7 @@ fn send(daemon: &Daemon, route: &str, [server, tool]: [&str; 2], input: &Value) 
     let call = daemon.call(&format!("mcp__{server}__{tool}"), input.clone());
     let payload = match route {
         "claude" => call,
-        "codex" => with(
-            &call,
-            json!({ "tool_name": format!("mcp__{server}__{tool}").replace('-', "_"), "turn_id": "1" }),
-        ),
+        "codex" => with(&call, json!({ "tool_name": format!("mcp__{server}__{tool}").replace('-', "_") })),
         "gemini" => with(
             &call,
             json!({ "hook_event_name": "BeforeTool", "tool_name": format!("mcp_{server}_{tool}"),

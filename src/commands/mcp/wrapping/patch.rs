@@ -8,8 +8,19 @@ use serde_json::{Map, Value};
 use toml_edit::{Item, Key, TableLike};
 
 use super::clients::Client;
+use super::remote::HEADER_VARIABLE;
 
 type Object = Map<String, Value>;
+
+/// A remote entry's keys, and those that stand in their place while it is wrapped.
+const HEIRS: [[&str; 2]; 6] = [
+    ["url", "command"],
+    ["httpUrl", "command"],
+    ["headers", "env"],
+    ["http_headers", "env"],
+    ["bearer_token_env_var", "args"],
+    ["env_http_headers", "env_vars"],
+];
 
 pub fn read(client: Client, text: &str) -> Result<Value, SettingsError> {
     match client {
@@ -44,16 +55,17 @@ fn changes<'a>(old: &'a Object, new: &'a Object) -> Vec<(Option<&'a str>, Option
         new.keys().filter(|key| !old.contains_key(*key)).map(String::as_str).collect();
     let mut changes = Vec::new();
     for (key, value) in old {
-        if let Some(kept) = new.get(key) {
-            changes.extend((kept != value).then_some((Some(key.as_str()), Some(key.as_str()))));
-            continue;
+        let key = key.as_str();
+        let is_heir = |other: &&str| {
+            let is_variable = [key, other].iter().any(|name| name.starts_with(HEADER_VARIABLE));
+            is_variable || HEIRS.contains(&[key, other]) || HEIRS.contains(&[other, key])
+        };
+        match new.get(key) {
+            Some(kept) => changes.extend((kept != value).then_some((Some(key), Some(key)))),
+            None => {
+                changes.push((Some(key), coming.iter().position(is_heir).map(|place| coming.remove(place))))
+            }
         }
-        let is_alike = |other: &&str| std::mem::discriminant(&new[*other]) == std::mem::discriminant(value);
-        changes.push((Some(key), coming.iter().position(is_alike).map(|place| coming.remove(place))));
-    }
-    for (_, heir) in changes.iter_mut().filter(|(_, heir)| heir.is_none()) {
-        let is_list = |other: &&str| new[*other].is_array();
-        *heir = coming.iter().rposition(is_list).map(|place| coming.remove(place));
     }
     changes.extend(coming.into_iter().map(|key| (None, Some(key))));
     changes
@@ -116,13 +128,7 @@ fn patch_table(table: &mut dyn TableLike, old: &Object, new: &Object) {
         }
         match (from, table.get_mut(to)) {
             (Some(from), Some(item)) => patch_item(item, &old[from], &new[to]),
-            _ => {
-                table.insert(to, Item::Value(toml_value(&new[to])));
-                // The space before a closing brace belongs to the value that was last.
-                if table.iter().count() > 1 {
-                    tidy_inline(table);
-                }
-            }
+            _ => drop(table.insert(to, Item::Value(toml_value(&new[to])))),
         }
     }
 }
@@ -138,17 +144,15 @@ fn rename(table: &mut dyn TableLike, from: &str, to: &str) {
     }
 }
 
-fn tidy_inline(table: &mut dyn TableLike) {
-    for value in table.iter_mut().filter_map(|(_, item)| item.as_value_mut()) {
-        if value.decor().suffix().and_then(|suffix| suffix.as_str()) == Some(" ") {
-            value.decor_mut().set_suffix("");
-        }
-    }
-}
-
 fn patch_item(item: &mut Item, old: &Value, new: &Value) {
     if let (Value::Object(old), Value::Object(new), Some(table)) = (old, new, item.as_table_like_mut()) {
         patch_table(table, old, new);
+        // The space before a closing brace belongs to the value that was last. One line holds no comment.
+        if let Some(inline) = item.as_inline_table_mut()
+            && !inline.to_string().trim().contains('\n')
+        {
+            inline.fmt();
+        }
     } else if let (Value::Array(old), Value::Array(new), Some(list)) = (old, new, item.as_array_mut()) {
         let (going, coming) = heads(old, new);
         for _ in 0..going {

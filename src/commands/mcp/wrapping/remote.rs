@@ -10,6 +10,8 @@ use super::entry::Entry;
 
 /// Each key for an address, and the variable that takes its place.
 const ADDRESSES: [(&str, &str); 2] = [("httpUrl", "SAYSO_MCP_HTTP_URL"), ("url", "SAYSO_MCP_URL")];
+/// With a number, this takes the place of a header.
+pub const HEADER_VARIABLE: &str = "SAYSO_MCP_HEADER_";
 /// With one of these, the client itself gets the credentials.
 const SIGN_IN_KEYS: [&str; 7] =
     ["oauth", "auth", "oauth_resource", "scopes", "authProviderType", "headersHelper", "http_headers_helper"];
@@ -34,7 +36,7 @@ pub fn wrap(client: Client, entry: &mut Entry, is_anonymous: bool) -> Result<Vec
     let mut flags = vec!["--url-env".to_owned(), variable.to_owned()];
     let (mut variables, mut forwarded) = (Map::new(), Vec::new());
     for (number, (header, value)) in (1..).zip(take_texts(entry, headers_key(client))?) {
-        let variable = format!("SAYSO_MCP_HEADER_{number}");
+        let variable = format!("{HEADER_VARIABLE}{number}");
         flags.extend(["--header-env".into(), format!("{header}={variable}")]);
         variables.insert(variable, json!(value));
     }
