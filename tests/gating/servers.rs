@@ -61,7 +61,8 @@ fn send(daemon: &Daemon, route: &str, [server, tool]: [&str; 2], input: &Value) 
 fn check(daemon: &Daemon, route: &str, names: [&str; 2], input: &Value, wanted: &str) {
     let newest = || daemon.json("log --json --limit 1").pop();
     let before = newest().unwrap_or_default();
-    let _caller = send(daemon, route, names, input);
+    // The relay would take a call that has just passed a hook for that same call.
+    let _caller = send(daemon, route, names, &with(input, json!({ "route": route })));
     let entry = eventually(|| newest().filter(|entry| entry["id"] != before["id"]));
     assert_eq!(entry["outcome"], wanted, "{route} {names:?} {input}");
 }
