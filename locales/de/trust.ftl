@@ -36,7 +36,7 @@ trust-kind-sandbox = Außerhalb der Sandbox des Agenten laufen
 
 ## Choosing a scope
 
-trust-open-task = Aufgabe vertrauen…
+trust-open-task = Vertrauen…
 trust-open = Anders freigeben…
 trust-how-far = Freigeben für
 trust-how-long = Wie lange
@@ -46,17 +46,13 @@ trust-approve-task = Aufgabe freigeben
 trust-approve-for = Für { $length } freigeben
 trust-approve-always = Speichern, freigeben
 trust-hold-task = Aufgabe freigeben: halten
-trust-held-denial = Du hast das in dieser Aufgabe schon abgelehnt
+trust-held-denial = Du hast das schon abgelehnt
 trust-held-denial-detail = Der Agent greift erneut nach demselben Ziel, vielleicht auf anderem Weg.
 
 ## Batches
 
-trust-siblings =
-    { $count ->
-        [one] { $count } weiterer Aufruf in derselben Antwort
-       *[other] { $count } weitere Aufrufe in derselben Antwort
-    }
-trust-siblings-review = { $count } weitere prüfen
+trust-siblings = { $count } Aufrufe in derselben Antwort
+trust-siblings-review = { $count } mehr prüfen
 trust-sibling-own = Der Aufruf oben
 trust-sibling-runs = Enthalten
 trust-sibling-left-out = Ausgelassen: wird abgelehnt
@@ -67,7 +63,7 @@ trust-deny-several = { $count } ablehnen
 trust-select = Auswählen
 trust-select-all = Alle auswählen
 trust-select-one = Aufnehmen
-trust-select-deny-only = In eine Ablehnung aufnehmen. Freigabe nur einzeln.
+trust-select-deny-only = Nur in eine Ablehnung. Freigabe nur einzeln.
 trust-selected = { $count } ausgewählt
 trust-siblings-changed = Die folgenden Aufrufe haben sich geändert. Sieh sie dir noch einmal an und antworte dann.
 
@@ -92,18 +88,18 @@ trust-start-grant = Erlaubnis starten
 trust-grant-for-all = Kritische Schritte fragen weiterhin. Jede jetzt offene Sitzung erhält eine eigene Erlaubnis.
 trust-grants-suspended = In diesem Modus bewirken Erlaubnisse nichts.
 trust-revoke = Widerrufen
-trust-revoke-all = Alle Erlaubnisse widerrufen
+trust-revoke-all = Alles widerrufen
 trust-scoped = { $state }: { $scope }
 trust-granted = Erlaubt: { $scope }
 
 ## Away and pause
 
 trust-away = Abwesend
-trust-go-away = Abwesend sein
+trust-go-away = Abwesenheit starten
 trust-away-on = Du bist abwesend
 trust-away-detail = Was nachfragen würde, wird sofort abgelehnt, und Agenten machen mit anderem weiter. Danach bekommst du eine Übersicht.
 trust-back = Bin zurück
-trust-pause = Pausieren
+trust-pause = Pause
 trust-start-pause = Sayso pausieren
 trust-pause-on = Sayso ist pausiert
 trust-pause-detail = Die eigenen Rückfragen der Agenten entscheiden. Ablehnen-Regeln gelten weiter. Sayso fragt weiterhin für Agenten ohne Rückfragen und für Sitzungen, die auf sicher oder streng gesetzt sind.
@@ -121,7 +117,11 @@ trust-digest-times = { $count }×
 trust-digest-more = und { $count } weitere
 trust-digest-read = Verstanden
 trust-away-over = Deine Abwesenheit ist vorbei
-trust-away-usage = Sag, wie lange, etwa /away 8h. /back beendet es.
+trust-away-usage = Sag, wie lange, höchstens 30 Tage, etwa /away 8h.
+trust-not-shown = Hier nicht gezeigt, fragen daher einzeln nach: { $count }
+trust-tap-to-leave-out = Tippe auf eine Zahl, um den Aufruf auszulassen. Er wird abgelehnt.
+trust-away-end = /back beendet es.
+trust-minutes = { $count } Min.
 trust-not-away = Du warst nicht abwesend.
 
 ## Shortcuts

@@ -46,16 +46,12 @@ trust-approve-task = Approve task
 trust-approve-for = Approve for { $length }
 trust-approve-always = Save and approve
 trust-hold-task = Hold to approve task
-trust-held-denial = You denied this earlier in the task
+trust-held-denial = You denied this earlier
 trust-held-denial-detail = The agent is reaching for the same target again, perhaps by another route.
 
 ## Batches
 
-trust-siblings =
-    { $count ->
-        [one] { $count } more call in the same reply
-       *[other] { $count } more calls in the same reply
-    }
+trust-siblings = { $count } calls in the same reply
 trust-siblings-review = Review { $count } more
 trust-sibling-own = The call above
 trust-sibling-runs = Included
@@ -67,7 +63,7 @@ trust-deny-several = Deny { $count }
 trust-select = Select
 trust-select-all = Select all
 trust-select-one = Include
-trust-select-deny-only = Include in a denial. It is approved only by itself.
+trust-select-deny-only = Only in a denial. Approve it by itself.
 trust-selected = { $count } selected
 trust-siblings-changed = The calls that follow have changed. Look again, then answer.
 
@@ -99,7 +95,7 @@ trust-granted = Granted: { $scope }
 ## Away and pause
 
 trust-away = Away
-trust-go-away = Go away
+trust-go-away = Set me away
 trust-away-on = You are away
 trust-away-detail = What would ask is denied at once, and agents go on with other work. You get a digest on your return.
 trust-back = I'm back
@@ -121,7 +117,11 @@ trust-digest-times = { $count }×
 trust-digest-more = and { $count } more
 trust-digest-read = Got it
 trust-away-over = Your time away is over
-trust-away-usage = Say how long, such as /away 8h. /back ends it.
+trust-away-usage = Say how long, up to 30 days, such as /away 8h.
+trust-not-shown = Not shown here, so each will ask by itself: { $count }
+trust-tap-to-leave-out = Tap a number to leave that call out. It will be denied.
+trust-away-end = /back ends it.
+trust-minutes = { $count } min
 trust-not-away = You were not away.
 
 ## Shortcuts

@@ -46,12 +46,12 @@ trust-approve-task = 작업 전체 승인
 trust-approve-for = { $length } 동안 승인
 trust-approve-always = 저장하고 승인
 trust-hold-task = 길게 눌러 작업 승인
-trust-held-denial = 이 작업에서 앞서 거부한 대상입니다
+trust-held-denial = 앞서 거부한 대상입니다
 trust-held-denial-detail = 에이전트가 같은 대상에 다시 접근하려 합니다. 다른 경로일 수도 있습니다.
 
 ## Batches
 
-trust-siblings = 같은 응답의 호출 { $count }건 더
+trust-siblings = 같은 응답의 호출 { $count }건
 trust-siblings-review = { $count }건 더 검토
 trust-sibling-own = 위의 호출
 trust-sibling-runs = 포함됨
@@ -113,7 +113,11 @@ trust-digest-times = { $count }회
 trust-digest-more = 외 { $count }건
 trust-digest-read = 확인
 trust-away-over = 자리 비움이 끝났습니다
-trust-away-usage = /away 8h처럼 기간을 적어 주세요. /back으로 끝냅니다.
+trust-away-usage = /away 8h처럼 30일 이내의 기간을 적어 주세요.
+trust-not-shown = 여기에 표시되지 않아 따로 묻는 호출: { $count }건
+trust-tap-to-leave-out = 번호를 누르면 그 호출은 제외되어 거부됩니다.
+trust-away-end = /back으로 끝냅니다.
+trust-minutes = { $count }분
 trust-not-away = 자리 비움 상태가 아니었습니다.
 
 ## Shortcuts

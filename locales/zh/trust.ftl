@@ -46,12 +46,12 @@ trust-approve-task = 批准整个任务
 trust-approve-for = 批准 { $length }
 trust-approve-always = 保存并批准
 trust-hold-task = 长按批准整个任务
-trust-held-denial = 你在此任务中已拒绝过这项操作
+trust-held-denial = 你之前已拒绝过
 trust-held-denial-detail = 智能体再次尝试触及同一目标，可能换了一种方式。
 
 ## Batches
 
-trust-siblings = 同一回复中还有 { $count } 个调用
+trust-siblings = 同一回复中的 { $count } 个调用
 trust-siblings-review = 审阅另外 { $count } 个
 trust-sibling-own = 上面的调用
 trust-sibling-runs = 已加入
@@ -113,7 +113,11 @@ trust-digest-times = { $count } 次
 trust-digest-more = 还有 { $count } 个
 trust-digest-read = 知道了
 trust-away-over = 离开时间已结束
-trust-away-usage = 请写明时长，例如 /away 8h。发送 /back 可结束。
+trust-away-usage = 请写明时长（最长 30 天），例如 /away 8h。
+trust-not-shown = 未在此显示，将单独询问：{ $count } 个
+trust-tap-to-leave-out = 点按编号可排除该调用，它将被拒绝。
+trust-away-end = 发送 /back 可结束。
+trust-minutes = { $count } 分钟
 trust-not-away = 你没有处于离开状态。
 
 ## Shortcuts

@@ -76,7 +76,8 @@ pub fn held_denial(card: &Card) -> Option<Line> {
     })
 }
 
-pub fn siblings_heading(count: usize) -> Line {
+pub fn siblings_heading(siblings: &[Edit]) -> Line {
+    let count = siblings.len() + 1;
     Line::new(BOLD, &Language::ENGLISH.say("trust-siblings", &[("count", &count.to_string())]))
 }
 

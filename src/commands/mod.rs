@@ -66,7 +66,7 @@ enum Command {
     /// Watch the waiting requests and answer them, in the terminal
     Inbox(inbox::Inbox),
     /// Show the requests that wait for an answer
-    Pending(Format),
+    Pending(requests::Pending),
     /// Let a waiting call run, or answer a question
     Approve(requests::Approve),
     /// Refuse a waiting call
@@ -116,7 +116,7 @@ impl Cli {
             Command::Pair(pair) => pair.run(&paths()?),
             Command::Devices(devices) => devices.run(&paths()?),
             Command::Inbox(inbox) => inbox.run(&paths()?),
-            Command::Pending(format) => requests::pending(&paths()?, format),
+            Command::Pending(pending) => requests::pending(&paths()?, pending),
             Command::Approve(approve) => approve.run(&paths()?),
             Command::Deny(deny) => deny.run(&paths()?),
             Command::Controls(command) => command.run(&paths()?),

@@ -32,7 +32,7 @@ pub struct Approve {
     /// Also approve these later calls of the same reply, as `sayso pending` names them
     #[arg(long, value_name = "CALL,...", value_delimiter = ',', value_parser = client::id)]
     with: Vec<String>,
-    /// Deny these later calls when they come. One that neither flag names asks by itself
+    /// Deny these later calls, or the request itself. A call that neither flag names asks by itself
     #[arg(long, value_name = "CALL,...", value_delimiter = ',', value_parser = client::id)]
     leave_out: Vec<String>,
     /// The answer to the agent's question; repeat it for each part
@@ -61,15 +61,28 @@ struct Requests {
     format: Format,
 }
 
-pub fn pending(paths: &Paths, format: Format) -> anyhow::Result<()> {
-    let requests: Vec<Request> = Client::connect(paths)?.get("requests")?;
+#[derive(Args)]
+pub struct Pending {
+    /// Show only this request, with what each of its scopes would let through
+    #[arg(value_parser = client::id)]
+    id: Option<String>,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub fn pending(paths: &Paths, Pending { id, format }: Pending) -> anyhow::Result<()> {
+    let mut requests: Vec<Request> = Client::connect(paths)?.get("requests")?;
+    if let Some(id) = id {
+        requests.retain(|request| request.ask.id.starts_with(&id));
+        ensure!(!requests.is_empty(), "No request `{id}` is waiting.");
+    }
     if format.json {
         return Ok(requests.iter().try_for_each(terminal::json_line)?);
     }
     let mut out = terminal::out();
     for request in &requests {
         card::print(&mut out, request)?;
-        print_reach(&mut out, request)?;
+        print_reach(&mut out, request, requests.len() == 1)?;
     }
     match requests.len() {
         0 => writeln!(out, "Nothing is waiting.")?,
@@ -78,13 +91,17 @@ pub fn pending(paths: &Paths, format: Format) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn print_reach(out: &mut impl Write, Request { ask, siblings, .. }: &Request) -> io::Result<()> {
+fn print_reach(
+    out: &mut impl Write,
+    Request { ask, siblings, .. }: &Request,
+    in_full: bool,
+) -> io::Result<()> {
     let mut paragraph = |lines: Vec<card::Line>| {
         lines.iter().try_for_each(|line| writeln!(out, "  {line}"))?;
         if lines.is_empty() { Ok(()) } else { writeln!(out) }
     };
     if !siblings.is_empty() {
-        paragraph(vec![reach::siblings_heading(siblings.len())])?;
+        paragraph(vec![reach::siblings_heading(siblings)])?;
     }
     for sibling in siblings {
         paragraph(reach::sibling(short_id(&sibling.digest), sibling))?;
@@ -96,7 +113,12 @@ fn print_reach(out: &mut impl Write, Request { ask, siblings, .. }: &Request) ->
         let command = format!("sayso approve {} --with {}", short_id(&ask.id), names.join(","));
         paragraph(vec![card::Line::new(DIM, label).and(card::PLAIN, &command)])?;
     }
-    paragraph(reach::all_terms(&ask.card.offers, "--for "))
+    let words: Vec<String> = reach::offered(&ask.card.offers).map(reach::word).collect();
+    if in_full || words.is_empty() {
+        return paragraph(reach::all_terms(&ask.card.offers, "--for "));
+    }
+    let hint = format!("--for {}: `sayso pending {}` explains each", words.join("|"), short_id(&ask.id));
+    paragraph(vec![card::Line::new(DIM, &hint)])
 }
 
 impl Approve {
@@ -113,14 +135,17 @@ impl Approve {
             );
             let chosen = self.scope.map(|chosen| chosen.check(&ask.card.offers));
             let chosen = chosen.transpose().map_err(anyhow::Error::msg)?;
+            let is_own = |name: &&String| name.len() >= SHORTEST_NAME && ask.id.starts_with(*name);
+            let (own, later): (Vec<_>, Vec<_>) = self.leave_out.iter().partition(is_own);
+            let answer = if own.is_empty() { Answer::Approve } else { Answer::Deny };
             let reach = Reach {
                 scope: chosen.map(|chosen| chosen.scope),
                 seconds: chosen.and_then(|chosen| chosen.seconds),
                 siblings: digests(siblings, &self.with)?,
-                left_out: digests(siblings, &self.leave_out)?,
+                left_out: digests(siblings, later)?,
             };
             let (digest, answers) = (ask.digest.clone(), self.answers.clone());
-            Ok(NewDecision { digest, answer: Answer::Approve, message: None, answers, reach })
+            Ok(NewDecision { digest, answer, message: None, answers, reach })
         })
     }
 }
@@ -137,7 +162,10 @@ impl Deny {
 }
 
 /// By name and not by place, since more can arrive after the person has looked.
-fn digests(siblings: &[Edit], names: &[String]) -> anyhow::Result<Vec<String>> {
+fn digests<'a>(
+    siblings: &[Edit],
+    names: impl IntoIterator<Item = &'a String>,
+) -> anyhow::Result<Vec<String>> {
     let digest = |name: &String| {
         let mut named = siblings.iter().filter(|sibling| sibling.digest.starts_with(name));
         match (named.next(), named.next()) {
@@ -145,7 +173,7 @@ fn digests(siblings: &[Edit], names: &[String]) -> anyhow::Result<Vec<String>> {
             _ => Err(anyhow!("`{name}` is not one of the calls that follow it. `sayso pending` names them.")),
         }
     };
-    names.iter().map(digest).collect()
+    names.into_iter().map(digest).collect()
 }
 
 impl Requests {

@@ -56,6 +56,8 @@ fn several_requests_are_answered_together_but_a_critical_one_is_approved_alone()
     let daemon = Daemon::new();
     let [(a, first), (b, second), (c, critical), (d, fourth)] =
         ["frob", "twiddle", RISKY, "tweak"].map(|command| daemon.held(&daemon.in_session(command, command)));
+    daemon.prints("pending", &["--for task|kind|15m"]);
+    daemon.prints(&format!("pending {second}"), &["Running twiddle, with any arguments"]);
     daemon.refuses(&format!("approve {first} {critical} {second}"), "approve it by itself");
     assert_eq!((a.said(), b.said()), (Said::Allow, Said::Allow));
     daemon.stdout(&format!("deny {critical} {fourth} -m 'Not now.'"));
@@ -70,7 +72,10 @@ fn siblings_are_shown_and_picked_by_name() {
         ["/srv/a", "/srv/b", "/srv/c", "/srv/d"].map(|path| write(&daemon, path, &format!("For {path}")));
     let (hook, id, digests) = reply(&daemon, &calls);
     let names: Vec<&str> = digests.iter().map(|digest| &digest.as_str().unwrap()[..8]).collect();
-    daemon.prints("pending", &["3 more calls", "+For /srv/d", &format!("--with {}", names.join(","))]);
+    daemon.prints(
+        "pending",
+        &["4 calls in the same reply", "+For /srv/d", &format!("--with {}", names.join(","))],
+    );
     daemon.refuses(&format!("approve {id} --with 1"), "not one of the calls that follow");
     daemon.stdout(&format!("approve {id} --with {} --leave-out {}", names[0], names[1]));
     assert_eq!((hook.said(), daemon.attended(&calls[1])), (Said::Allow, Said::Allow));
@@ -78,7 +83,17 @@ fn siblings_are_shown_and_picked_by_name() {
     assert_eq!(daemon.attended(&calls[3]), Said::Ask);
 
     let (_hook, _) = daemon.held(&daemon.bash("cp a.txt /srv/c"));
-    daemon.prints("pending", &["You denied this earlier in the task"]);
+    daemon.prints("pending", &["You denied this earlier "]);
+}
+
+#[test]
+fn the_waiting_call_can_be_the_one_left_out() {
+    let daemon = Daemon::new();
+    let calls = ["/srv/a", "/srv/b"].map(|path| write(&daemon, path, "text"));
+    let (hook, id, digests) = reply(&daemon, &calls);
+    daemon.stdout(&format!("approve {id} --with {} --leave-out {}", digests[0], &id[..8]));
+    hook.denies("denied it");
+    assert_eq!(daemon.attended(&calls[1]), Said::Allow);
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn shown_card(frame: &mut Frame, area: Rect, state: &mut State) {
     );
     if !state.marked.is_empty() {
         line = line.and(DIM, "─ ").and(GOOD, &format!("{} marked ", state.marked.len()));
-    } else if is_pending(request) && !request.siblings.is_empty() {
+    } else if is_pending(request) && !request.siblings.is_empty() && state.input.is_none() {
         line = line.and(DIM, "─ ").and(GOOD, &format!("s: review {} more ", request.siblings.len()));
     }
     for (arrow, rows) in [("↑", state.view.scroll), ("↓", last_scroll - state.view.scroll)] {
@@ -136,11 +136,12 @@ fn body(state: &State) -> Vec<Line> {
     }
     match (state.input.as_ref().map(|input| &input.purpose), state.card()) {
         (Some(Purpose::Scope), Some(card)) => return reach::all_terms(&card.offers, ""),
-        (Some(Purpose::Batch(siblings)), _) => {
-            let numbered = (1..).zip(siblings).flat_map(|(number, sibling): (usize, _)| {
+        (Some(Purpose::Batch(siblings)), Some(card)) => {
+            let numbered = (2..).zip(siblings).flat_map(|(number, sibling): (usize, _)| {
                 [Line::default()].into_iter().chain(reach::sibling(&number.to_string(), sibling))
             });
-            return [reach::siblings_heading(siblings.len())].into_iter().chain(numbered).collect();
+            let own = Line::new(BOLD, "[1] ").and(PLAIN, &subject(card));
+            return [reach::siblings_heading(siblings), own].into_iter().chain(numbered).collect();
         }
         _ => {}
     }
@@ -177,13 +178,13 @@ fn footer(state: &State, area: Rect) -> Vec<Line> {
 
 fn prompt(state: &State, input: &Input) -> Line {
     match &input.purpose {
-        Purpose::Confirm(_) => {
+        Purpose::Confirm(..) => {
             Line::new(DANGER, &format!("This is critical. To approve it, type {CONFIRMATION}:"))
         }
         Purpose::Scope => Line::new(BOLD, "Approve for one of these, for another time, or `once`:"),
         Purpose::Batch(_) => Line::new(
             BOLD,
-            "Approve it with these, or `none`. A number that you remove is denied; a critical one that you do not add asks:",
+            "Approve these. A number that you remove is denied; a critical one that you do not add asks:",
         ),
         Purpose::Message if !state.marked.is_empty() => {
             Line::new(BOLD, "Deny the marked, and tell the agents:")

@@ -2,17 +2,17 @@
 
 use anstyle::Style;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use sayso_protocol::link::{Edit, Reach};
+use sayso_protocol::link::{Answer, Edit, Reach};
 
 use crate::card::{BAR, Line, PLAIN};
 
 pub const CURSOR: Style = Style::new().invert();
 
 pub enum Purpose {
-    /// The word that approves a critical call, and how far that then reaches.
-    Confirm(Reach),
+    /// The word that approves a critical call, and the answer that is then sent.
+    Confirm(Answer, Reach),
     Scope,
-    /// The numbers of the calls to approve, among these. Any that arrive later are no part of it.
+    /// The numbers of the calls to approve: the card's own, then these. Any that arrive later are no part of it.
     Batch(Vec<Edit>),
     Message,
     Command,

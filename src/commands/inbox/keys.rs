@@ -82,7 +82,7 @@ impl State {
         let card = self.card()?;
         let input = match (letter, &card.question, &card.action) {
             ('a', Some(Question::Choices { .. }), _) => Input::new(Purpose::Answer(Vec::new()), ""),
-            ('a', ..) => return self.approve(Reach::default(), false),
+            ('a', ..) => return self.approve(Reach::default()),
             ('d', ..) => return self.decide(Answer::Deny, None, Vec::new(), Reach::default()),
             ('D', ..) => return self.deny_with_siblings(),
             ('t', ..) => self.scope_input()?,
@@ -140,10 +140,10 @@ impl State {
         let Input { purpose, text, .. } =
             self.input.as_ref().filter(|input| !input.text.trim().is_empty())?;
         match purpose {
-            Purpose::Confirm(reach) if text.trim().eq_ignore_ascii_case(CONFIRMATION) => {
-                self.decide(Answer::Approve, None, Vec::new(), reach.clone())
+            Purpose::Confirm(answer, reach) if text.trim().eq_ignore_ascii_case(CONFIRMATION) => {
+                self.decide(*answer, None, Vec::new(), reach.clone())
             }
-            Purpose::Confirm(_) => None,
+            Purpose::Confirm(..) => None,
             Purpose::Scope | Purpose::Batch(_) => self.submit_reach(),
             Purpose::Message => {
                 self.messages.retain(|message| message != text);

@@ -8,19 +8,24 @@ use sayso_protocol::link::{Answer, Edit, Reach};
 
 use super::desk::Order;
 use super::input::{Input, Purpose};
-use super::state::State;
+use super::state::{State, View};
 use crate::card::reach::{ChosenScope, offered, word};
 
-const NONE: &str = "none";
+/// In a review, the number of the card's own call. Its siblings follow.
+const OWN: usize = 1;
 
 impl State {
-    /// Asks for a confirmation first if the card is critical, or if `is_critical` says that something else is.
-    pub fn approve(&mut self, reach: Reach, is_critical: bool) -> Option<Order> {
-        if is_critical || self.card()?.risk == Risk::Critical {
-            self.set_input(Some(Input::new(Purpose::Confirm(reach), "")));
+    pub fn approve(&mut self, reach: Reach) -> Option<Order> {
+        self.send(Answer::Approve, reach, false)
+    }
+
+    /// Asks for a confirmation first if anything that would run is critical.
+    fn send(&mut self, answer: Answer, reach: Reach, has_critical_sibling: bool) -> Option<Order> {
+        if has_critical_sibling || (answer == Answer::Approve && self.card()?.risk == Risk::Critical) {
+            self.set_input(Some(Input::new(Purpose::Confirm(answer, reach), "")));
             return None;
         }
-        self.decide(Answer::Approve, None, Vec::new(), reach)
+        self.decide(answer, None, Vec::new(), reach)
     }
 
     pub fn deny_with_siblings(&mut self) -> Option<Order> {
@@ -37,22 +42,29 @@ impl State {
 
     pub fn batch_input(&self) -> Option<Input> {
         let siblings = Some(&self.request()?.siblings).filter(|siblings| !siblings.is_empty())?;
-        let plain = (1..).zip(siblings).filter(|(_, sibling)| !needs_own_look(&sibling.card));
-        let numbers: Vec<String> = plain.map(|(number, _): (usize, _)| number.to_string()).collect();
-        let text = if numbers.is_empty() { NONE.into() } else { numbers.join(" ") };
+        let plain = (OWN + 1..).zip(siblings).filter(|(_, sibling)| !needs_own_look(&sibling.card));
+        let numbers = [OWN].into_iter().chain(plain.map(|(number, _)| number));
+        let text = numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(" ");
         Some(Input::new(Purpose::Batch(siblings.clone()), &text))
     }
 
     pub fn submit_reach(&mut self) -> Option<Order> {
-        let (Input { purpose, text, .. }, offers) = (self.input.as_ref()?, &self.card()?.offers);
-        let chosen = match purpose {
-            Purpose::Batch(siblings) => batch(siblings, text),
-            _ => ChosenScope::parse(text).and_then(|chosen| chosen.check(offers)).map(|chosen| {
-                (Reach { scope: Some(chosen.scope), seconds: chosen.seconds, ..Reach::default() }, false)
-            }),
-        };
-        let (reach, is_critical) = chosen.map_err(|why| self.notice = Some(why)).ok()?;
-        self.approve(reach, is_critical)
+        let Input { purpose, text, .. } = self.input.as_ref()?;
+        if let Purpose::Batch(siblings) = purpose {
+            let View { rows, scroll, height, .. } = &mut self.view;
+            if rows.is_empty() || *scroll + *height < rows.len() {
+                *scroll += if rows.is_empty() { 0 } else { *height };
+                self.notice = Some("There was more to read. At the end, enter sends.".into());
+                return None;
+            }
+            let chosen = batch(siblings, text);
+            let (answer, reach, is_critical) = chosen.map_err(|why| self.notice = Some(why)).ok()?;
+            return self.send(answer, reach, is_critical);
+        }
+        let offers = &self.card()?.offers;
+        let chosen = ChosenScope::parse(text).and_then(|chosen| chosen.check(offers));
+        let ChosenScope { scope, seconds } = chosen.map_err(|why| self.notice = Some(why)).ok()?;
+        self.approve(Reach { scope: Some(scope), seconds, ..Reach::default() })
     }
 
     pub fn mark(&mut self) {
@@ -85,14 +97,15 @@ impl State {
     }
 }
 
-/// The reach that approves the calls that `text` numbers, and whether any of those is critical.
-fn batch(siblings: &[Edit], text: &str) -> Result<(Reach, bool), String> {
-    let words = text.split([' ', ',']).filter(|word| !word.is_empty() && *word != NONE);
-    let number = |word: &str| word.parse().ok().filter(|number| (1..=siblings.len()).contains(number));
-    let numbers: Option<Vec<usize>> = words.map(number).collect();
-    let numbers = numbers.ok_or_else(|| format!("Type numbers from 1 to {}, or {NONE}.", siblings.len()))?;
+/// The answer that approves the calls that `text` numbers, and whether any such sibling is critical.
+fn batch(siblings: &[Edit], text: &str) -> Result<(Answer, Reach, bool), String> {
+    let last = OWN + siblings.len();
+    let number = |word: &str| word.parse().ok().filter(|number| (OWN..=last).contains(number));
+    let numbers: Option<Vec<usize>> =
+        text.split([' ', ',']).filter(|word| !word.is_empty()).map(number).collect();
+    let numbers = numbers.ok_or_else(|| format!("Type numbers from {OWN} to {last}."))?;
     let (mut reach, mut is_critical) = (Reach::default(), false);
-    for (number, Edit { digest, card, .. }) in (1..).zip(siblings) {
+    for (number, Edit { digest, card, .. }) in (OWN + 1..).zip(siblings) {
         if numbers.contains(&number) {
             reach.siblings.push(digest.clone());
             is_critical |= card.risk == Risk::Critical;
@@ -100,5 +113,5 @@ fn batch(siblings: &[Edit], text: &str) -> Result<(Reach, bool), String> {
             reach.left_out.push(digest.clone());
         }
     }
-    Ok((reach, is_critical))
+    Ok((if numbers.contains(&OWN) { Answer::Approve } else { Answer::Deny }, reach, is_critical))
 }

@@ -175,13 +175,13 @@ fn an_answer_reaches_as_far_as_was_typed() {
         ("critical", "t\nyes\n", "Approve x of-x Task"),
         ("sensitive", "s\n", "Approve x of-x +a|+c"),
         ("sensitive", "s\u{8}\n", "Approve x of-x +a|-c"),
-        ("sensitive", &format!("s{erase}none\n"), "Approve x of-x -a|-c"),
-        ("sensitive", "s 4\n", ""),
-        ("sensitive", "s 2\n\n", ""),
-        ("sensitive", "s 2\nyes\n", "Approve x of-x +a|+b|+c"),
+        ("sensitive", &format!("s{erase}\u{8}2\n"), "Deny x of-x +a|-c"),
+        ("sensitive", "s 5\n", ""),
+        ("sensitive", "s 3\n\n", ""),
+        ("sensitive", "s 3\nyes\n", "Approve x of-x +a|+b|+c"),
         ("sensitive", "D", "Deny x of-x -a|-b|-c"),
     ] {
-        let mut screen = Screen::new(&[reaching(risk)]);
+        let mut screen = Screen::sized(80, 40, &[reaching(risk)]);
         screen.types(keys);
         assert_eq!(screen.orders.join(";"), expected, "{keys:?}");
     }
@@ -195,9 +195,21 @@ fn a_sibling_that_arrives_during_the_review_is_no_part_of_it() {
     screen.shows(&["s: review 1 more"]);
     screen.types("s");
     screen.live(json!({"type": "siblings", "id": "x", "siblings": [second, first]}));
-    screen.shows(&["[1] sensitive", "touch a"]);
+    screen.shows(&["[2] sensitive", "touch a"]);
     screen.types("\n");
     assert_eq!(screen.orders, ["Approve x of-x +a"]);
+}
+
+#[test]
+fn a_review_is_sent_only_from_its_end() {
+    let mut request = request("x", "sensitive", "ls");
+    request["siblings"] = ["a", "b", "c"].map(|digest| sibling(digest, "sensitive")).into();
+    let mut screen = Screen::new(&[request]);
+    screen.types("s\n");
+    screen.shows(&["touch c", "more to read"]);
+    assert_eq!(screen.orders, [""; 0]);
+    screen.types("\n");
+    assert_eq!(screen.orders, ["Approve x of-x +a|+b|+c"]);
 }
 
 #[test]

@@ -42,7 +42,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       await forAll(page, "Away").click();
       await page.getByRole("radio", { name: "8 hr" }).check();
       await inspect(page, "away-form");
-      await button(page, "Go away").click();
+      await button(page, "Set me away").click();
       await app.open("Pending");
       await expect(otherApp.page.getByText("You are away")).toBeVisible();
       for (const command of ["ls", "npm install left-pad", "npm install left-pad", "git push -f origin main"])

@@ -34,6 +34,12 @@ test("trusting a task takes two taps, says what it covers, and is in the history
   await expect(page.getByRole("listitem").filter({ hasText: "pypdf" })).toContainText("Granted: This task");
 });
 
+test("the main button keeps its width on a narrow phone", async ({ page, app, home }) => {
+  await page.setViewportSize({ width: 320, height: 640 });
+  sendCall(home, bash("frob"));
+  expect((await app.button("frob", "Approve").boundingBox())?.width).toBeGreaterThan(200);
+});
+
 test("a double tap on the way to a scope approves nothing", async ({ app, home }) => {
   const call = sendCall(home, bash("frob"));
   await expect(app.button("frob", "Trust this task…")).toBeEnabled();
@@ -114,7 +120,7 @@ test("another route to what was denied says so", async ({ page, app, home }) => 
   await app.choose("rm notes", "Deny");
   await first.answer;
   talk.send(bash("echo > notes.txt"));
-  await expect(app.card("echo")).toContainText("You denied this earlier in the task");
+  await expect(app.card("echo")).toContainText("You denied this earlier");
   await app.settled("rm notes", "Denied");
   await inspect(page, "held");
 });

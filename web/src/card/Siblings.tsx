@@ -86,7 +86,7 @@ export function Siblings({ review, own, open }: Props) {
   }, [shown.length]);
 
   if (shown.length === 0) return null;
-  const heading = say("trust-siblings", { count: shown.length });
+  const heading = say("trust-siblings", { count: shown.length + 1 });
   return (
     <section class="siblings" ref={section}>
       <h3>{heading}</h3>

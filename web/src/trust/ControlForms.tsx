@@ -109,7 +109,7 @@ export function GrantForm({ session, onClose }: FormProps) {
 
 export const AwayForm = ({ onClose }: FormProps) => (
   <TimedForm
-    lengths={[HOUR, 4 * HOUR, 8 * HOUR, DAY, 3 * DAY]}
+    lengths={[HOUR, 8 * HOUR, DAY, 3 * DAY]}
     controlFor={(seconds) => ({ type: "away", seconds })}
     note={say("trust-away-detail")}
     submit={say("trust-go-away")}
