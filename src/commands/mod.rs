@@ -11,6 +11,7 @@ mod judging;
 mod log;
 mod mcp;
 mod pair;
+mod replay;
 mod requests;
 mod serve;
 mod service;
@@ -81,6 +82,8 @@ enum Command {
         #[command(flatten)]
         format: Format,
     },
+    /// Show what a policy would have asked in past sessions, and which rules would help. Runs nothing
+    Replay(replay::Replay),
     /// List the rules that your answers speak for, and accept or dismiss them
     Suggest(suggest::Suggest),
     #[command(flatten)]
@@ -121,6 +124,7 @@ impl Cli {
             Command::Deny(deny) => deny.run(&paths()?),
             Command::Controls(command) => command.run(&paths()?),
             Command::Log { limit, format } => log::run(&paths()?, limit, format),
+            Command::Replay(replay) => replay.run(&paths()?),
             Command::Suggest(suggest) => suggest.run(&paths()?),
             Command::Judging(command) => return command.run(&paths()?),
             Command::Mcp(mcp) => return mcp.run(),

@@ -5,6 +5,7 @@ mod codex;
 mod event;
 mod gemini;
 mod generic;
+pub mod history;
 pub mod install;
 mod payload;
 mod reply;
@@ -76,6 +77,11 @@ pub trait Agent: Sync {
     /// What the hook prints to keep a prompt from the model and show the user `message` instead.
     fn swallow(&self, message: &str) -> Output {
         reply::block(message)
+    }
+
+    /// `None` for an agent that keeps no transcripts.
+    fn history(&self) -> Option<&dyn history::History> {
+        None
     }
 
     /// `None` for an agent that has nothing to install.

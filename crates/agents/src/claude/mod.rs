@@ -1,18 +1,20 @@
 //! Claude Code.
 
+mod history;
 mod install;
 mod payload;
 mod questions;
 mod reply;
 mod rules;
 mod siblings;
-mod tools;
+pub(crate) mod tools;
 mod transcript;
 
+use crate::history::History;
 use crate::install::Installer;
 use crate::{Agent, Amendment, Event, Hook, Output, Proposal, Response, Stage, UnreadablePayload};
 
-const NAME: &str = "claude";
+pub(crate) const NAME: &str = "claude";
 const SETTINGS_FOLDER: &str = "CLAUDE_CONFIG_DIR";
 
 pub struct Claude;
@@ -48,6 +50,10 @@ impl Agent for Claude {
 
     fn later_calls(&self, proposal: &Proposal, transcript_tail: &str) -> Vec<sayso_engine::Call> {
         siblings::later_calls(proposal, transcript_tail)
+    }
+
+    fn history(&self) -> Option<&dyn History> {
+        Some(self)
     }
 
     fn installer(&self) -> Option<&dyn Installer> {

@@ -1,16 +1,19 @@
 //! Codex CLI.
 
 mod config;
+pub(crate) mod history;
 mod install;
 mod payload;
 mod pending;
 mod reply;
 mod rules;
 mod script;
+mod spelled;
 mod tools;
 mod transcript;
 mod trust;
 
+use crate::history::History;
 use crate::install::Installer;
 use crate::{Agent, Amendment, Event, Hook, Output, Proposal, Response, Stage, UnreadablePayload};
 
@@ -62,6 +65,10 @@ impl Agent for Codex {
 
     fn go_on(&self, message: &str) -> Option<Output> {
         Some(crate::reply::block(message))
+    }
+
+    fn history(&self) -> Option<&dyn History> {
+        Some(self)
     }
 
     fn installer(&self) -> Option<&dyn Installer> {

@@ -1,14 +1,16 @@
 //! Gemini CLI.
 
+mod history;
 mod install;
 mod pass;
 mod paths;
 mod payload;
 mod reply;
 mod rules;
-mod tools;
+pub(crate) mod tools;
 mod transcript;
 
+use crate::history::History;
 use crate::install::Installer;
 use crate::{Agent, Amendment, Event, Hook, Output, Proposal, Response, Stage, UnreadablePayload};
 
@@ -64,6 +66,10 @@ impl Agent for Gemini {
 
     fn is_abandoned(&self, transcript_tail: &str) -> bool {
         transcript::is_cancelled(transcript_tail)
+    }
+
+    fn history(&self) -> Option<&dyn History> {
+        Some(self)
     }
 
     fn installer(&self) -> Option<&dyn Installer> {

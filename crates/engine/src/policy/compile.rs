@@ -11,7 +11,9 @@ use super::context::{Context, names_something};
 use super::directory::Folder;
 use super::pattern::{self, Glob};
 use super::truth::Reading;
-use super::{Comparison, Conditions, Place, Policy, Problem, Rule, Scalar, read, reviews, vocabulary};
+use super::{
+    Comparison, Conditions, Document, Place, Policy, Problem, Rule, Scalar, read, reviews, vocabulary,
+};
 use crate::{Outcome, Reason, Risk};
 
 /// An agent can write a project's file, so the memory that it can claim is bounded.
@@ -22,6 +24,12 @@ impl Policy {
     pub fn load(text: &str, place: &Place) -> Result<Self, Problem> {
         Compiler { place, patterns_left: usize::MAX, at_fault: String::new(), policy: Self::default() }
             .compile(text, true)
+    }
+
+    /// For a document that has no text.
+    pub fn of_document(document: &Document, place: &Place) -> Result<Self, String> {
+        let rules = Self::of_rules(&document.rules, place)?;
+        Ok(Self { mode: document.mode, servers: document.servers.clone(), ..rules })
     }
 
     /// A policy of these rules alone.

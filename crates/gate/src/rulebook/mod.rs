@@ -143,7 +143,8 @@ impl Rulebook {
         (policies, catalogue)
     }
 
-    fn project_policy(&self, project: &Path) -> Option<Arc<Policy>> {
+    /// The policy of `project`'s own file, if it has one.
+    pub fn project_policy(&self, project: &Path) -> Option<Arc<Policy>> {
         let path = project.join(PROJECT_FILE);
         let known = lock(&self.projects).get(project).cloned();
         let file = match known {
