@@ -49,6 +49,22 @@ fn a_webhook_hears_of_a_request_without_its_secret() {
 }
 
 #[test]
+fn an_absence_that_runs_out_is_announced_with_its_digest() {
+    let mock = Mock::accepting();
+    let daemon = hooked(&mock, "");
+    daemon.stdout("away 1h");
+    assert_eq!(daemon.api("POST", "/api/controls", &json!({"type": "back"})).0, 200);
+    daemon.stdout("away 1h");
+    daemon.send(&daemon.bash(RISKY)).denies("away");
+    daemon.stdout("away 1s");
+    let said = mock.call(0).json();
+    assert_eq!(said["title"], "Your time away is over");
+    assert_eq!(said["body"], format!("0 passed · 1 needed you and was denied\n1× {RISKY}"));
+    let _waiting = daemon.ask_to("frobnicate");
+    assert!(!mock.call(1).text().contains("away"));
+}
+
+#[test]
 fn an_agents_text_stays_text_for_ntfy_and_slack() {
     let sent = |format: &str| -> Call {
         let mock = Mock::accepting();

@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::access::is_stored;
+use crate::batches::{reply, write};
 use crate::daemon::{Daemon, RISKY, second_event};
 use crate::mock::{Call, Mock, Response};
 use crate::notifying::SECRET;
@@ -120,6 +121,8 @@ impl Telegram {
             let fields = call.json();
             if call.path.ends_with("/sendMessage") {
                 messages.push(Message { id, fields });
+            } else if call.path.ends_with("/deleteMessage") {
+                messages.retain(|message| fields["message_id"] != message.id);
             } else if let Some(edited) =
                 messages.iter_mut().find(|message| fields["message_id"] == message.id)
             {
@@ -134,6 +137,15 @@ impl Telegram {
         eventually(|| {
             self.messages().into_iter().find(|message| parts.iter().all(|part| message.text().contains(part)))
         })
+    }
+
+    /// Presses the button once some message has it. Returns that message.
+    #[track_caller]
+    fn taps(&self, label: &str) -> Message {
+        let message =
+            eventually(|| self.messages().into_iter().rfind(|message| message.labels().contains(&label)));
+        self.press(OWNER, &message, message.data(label));
+        message
     }
 }
 
@@ -238,10 +250,75 @@ fn a_critical_request_takes_a_second_press_in_another_place() {
     let confirming = telegram.shows(&["This is critical."]);
     assert_eq!(
         (message.labels(), confirming.labels()),
-        (vec!["Deny", "Approve"], vec!["Yes, approve", "Back"])
+        (vec!["Deny", "Approve", "Trust this task…"], vec!["Yes, approve", "Back"])
     );
     telegram.press(OWNER, &confirming, confirming.data("Yes, approve"));
     assert_eq!(hook.said(), Said::Allow);
+}
+
+#[test]
+fn a_scope_is_described_before_a_second_press_grants_it() {
+    for (presses, words, approval, asks) in [
+        (&["Trust this task…"][..], "including unknown programs and scripts", "Approve task", RISKY),
+        (&["Trust this task…", "This kind"], "Running frob, with any", "Approve this kind", "twiddle"),
+        (
+            &["Trust this task…", "For a time"],
+            "Running unknown programs",
+            "Approve for 15 min",
+            "mkdir /srv/a",
+        ),
+    ] {
+        let (telegram, daemon) = paired();
+        let (hook, _) = daemon.held(&daemon.bash("frob a"));
+        presses.iter().for_each(|label| drop(telegram.taps(label)));
+        assert_eq!(telegram.shows(&["frob a", words]).labels().last(), Some(&"Cancel"));
+        telegram.taps(approval);
+        assert_eq!(hook.said(), Said::Allow);
+        daemon.check(&["frob b"], &[asks]);
+        telegram.shows(&["frob a", "Approved on Telegram (Ann), for"]);
+    }
+}
+
+#[test]
+fn a_review_approves_only_what_its_message_showed() {
+    let (telegram, daemon) = paired();
+    let long = "x".repeat(4000);
+    let files = [("/srv/a", "A"), ("/srv/b", "B"), ("/srv/c", "C"), ("/srv/long", &long), ("/srv/.env", "E")];
+    let calls = files.map(|(path, content)| write(&daemon, path, content));
+    let (hook, id, _) = reply(&daemon, &calls);
+    telegram.taps("Review 2 more");
+    let stale = telegram.shows(&["3 calls in the same reply", "content: C", "will ask by itself: 2"]);
+
+    let late = write(&daemon, "/srv/late", "L");
+    let block = json!({"type": "tool_use", "id": "late", "name": "Write", "input": late["tool_input"]});
+    let row = json!({"type": "assistant", "message": {"id": "m", "content": [block]}});
+    daemon.write("chat.jsonl", &format!("{}{row}\n", daemon.read("chat.jsonl")));
+    eventually(|| daemon.request(&id)["siblings"].get(4).map(drop));
+    telegram.press(OWNER, &stale, stale.data("Approve 3"));
+    telegram.shows(&["have changed", "content: L"]);
+    assert_eq!(daemon.request(&id)["standing"]["state"], "pending");
+
+    telegram.taps("✓ 3");
+    telegram.taps("Approve 3");
+    assert_eq!(hook.said(), Said::Allow);
+    daemon.send(&calls[2]).denies("denied it");
+    let said = [&calls[1], &late, &calls[3], &calls[4]].map(|call| daemon.attended(call));
+    assert_eq!(said, [Said::Allow, Said::Allow, Said::Ask, Said::Ask]);
+}
+
+#[test]
+fn the_paired_user_goes_away_and_comes_back_to_a_digest() {
+    let (telegram, daemon) = paired();
+    telegram.say(STRANGER, STRANGER, "/away 8h", None);
+    telegram.say(OWNER, OWNER, "/away", None);
+    telegram.shows(&["Say how long"]);
+    daemon.check(&[], &["frob"]);
+    telegram.say(OWNER, OWNER, "/away 8h", None);
+    daemon.send(&daemon.bash("frob")).denies("away");
+    telegram.say(OWNER, OWNER, "/back", None);
+    telegram.shows(&["While you were away", "1 needed you and was denied\n1× frob"]);
+    daemon.check(&[], &["frob"]);
+    assert!(daemon.json("back --json").is_empty());
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use sayso_protocol::session::{Activity, Session};
+use sayso_protocol::trust::Controls;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 
@@ -25,6 +26,8 @@ pub struct Board {
     revoked: watch::Sender<HashSet<String>>,
     /// The sessions that are in the middle of a turn, and whether each waits at its terminal.
     working: Mutex<HashMap<String, bool>>,
+    /// When the absence that is on runs out.
+    away_until: Mutex<Option<i64>>,
 }
 
 #[derive(Clone)]
@@ -40,6 +43,8 @@ pub(super) struct Item {
 #[derive(Clone, PartialEq, Eq)]
 pub(super) enum Topic {
     Request,
+    /// An absence has run out.
+    Digest,
     /// A session has finished its turn, or waits at its terminal.
     Session {
         name: String,
@@ -51,7 +56,7 @@ pub(super) enum Topic {
 
 impl Item {
     fn is_stale(&self) -> bool {
-        self.topic != Topic::Request && self.since.elapsed() > FINISH_IS_NEWS
+        matches!(self.topic, Topic::Session { .. }) && self.since.elapsed() > FINISH_IS_NEWS
     }
 }
 
@@ -63,8 +68,24 @@ impl Board {
             LiveEvent::Sessions { sessions } => {
                 sessions.iter().for_each(|session| self.hear_session(session))
             }
+            // A chat offers to review them.
+            LiveEvent::Siblings { .. } => self.items.send_modify(|_| {}),
+            LiveEvent::Policy { policy } => self.hear_controls(&policy.controls),
             _ => {}
         }
+    }
+
+    /// Whoever ends an absence early is there to read its digest, and needs no telling.
+    fn hear_controls(&self, Controls { away, digest, .. }: &Controls) {
+        let planned = std::mem::replace(&mut *lock(&self.away_until), away.map(|away| away.until));
+        self.items.send_modify(|items| match digest {
+            None => items.retain(|item| item.topic != Topic::Digest),
+            Some(digest) if planned == Some(digest.until) => {
+                let id = format!("away/{}", digest.until);
+                items.push(Item { id, topic: Topic::Digest, since: Instant::now(), attended: false });
+            }
+            Some(_) => {}
+        });
     }
 
     fn hear_session(&self, Session { agent, id, project, activity, active_at, .. }: &Session) {
@@ -156,7 +177,7 @@ impl Reader {
         let present: HashSet<&String> = items.iter().map(|item| &item.id).collect();
         self.told.retain(|id| present.contains(id));
         let is_wanted = |item: &Item| match item.topic {
-            Topic::Request => true,
+            Topic::Request | Topic::Digest => true,
             Topic::Session { at_terminal, .. } => (at_terminal || self.tells_finishes) && !item.is_stale(),
         };
         items.into_iter().filter(|item| is_wanted(item) && !self.told.contains(&item.id)).collect()

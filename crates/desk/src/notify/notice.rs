@@ -12,6 +12,7 @@ use sayso_protocol::words::Language;
 
 use super::board::{Item, Topic};
 use crate::Desk;
+use crate::digest::Digest;
 use crate::views::State;
 
 const SUBJECT_CHARACTERS: usize = 240;
@@ -22,6 +23,7 @@ const LISTED: usize = 3;
 const MASKED_BYTES: usize = 16 << 10;
 /// For a notice that is about no request.
 const USUAL_LIFE: Duration = Duration::from_secs(10 * 60);
+const DIGEST_LIFE: Duration = Duration::from_secs(24 * 60 * 60);
 
 #[derive(Debug, Clone)]
 pub struct Notice {
@@ -53,6 +55,23 @@ impl Notice {
         Self::plain(&language.say("notice-test-title", &[]), &language.say("notice-test-body", &[]), waiting)
     }
 
+    /// `title` is a message's id. The first `listed` groups of denied calls are named.
+    pub fn of_digest(digest: &Digest, title: &str, listed: usize, language: Language) -> Self {
+        let counted = |id, count: i64| language.say(id, &[("count", &count.to_string())]);
+        let groups = digest.groups.iter().take(listed).map(|group| {
+            format!(
+                "{} {}",
+                counted("trust-digest-times", group.count),
+                line(&group.subject, SUBJECT_CHARACTERS / 2)
+            )
+        });
+        let more = Some(digest.beyond(listed))
+            .filter(|more| *more > 0)
+            .map(|more| counted("trust-digest-more", more));
+        let lines: Vec<String> = [digest.tally(language)].into_iter().chain(groups).chain(more).collect();
+        Self { life: DIGEST_LIFE, ..Self::plain(&language.say(title, &[]), &lines.join("\n"), 0) }
+    }
+
     /// One notice for all of `items`, or `None` if they have been answered.
     pub async fn about(desk: &Desk, items: &[Item], language: Language) -> Option<Self> {
         let requests: Vec<&Item> = items.iter().filter(|item| item.topic == Topic::Request).collect();
@@ -67,8 +86,17 @@ impl Notice {
             }
         }
         let waiting = desk.pending_count();
-        let finished: Vec<String> =
+        let mut finished: Vec<String> =
             items.iter().filter_map(|item| finish(item, language)).take(LISTED).collect();
+        if items.iter().any(|item| item.topic == Topic::Digest)
+            && let Ok(Some(digest)) = desk.digest().await
+        {
+            let notice = Self::of_digest(&digest, "trust-away-over", LISTED, language);
+            if asks.is_empty() {
+                return Some(Self { waiting, ..notice });
+            }
+            finished.push(notice.title);
+        }
         let (title, body) = match asks.as_slice() {
             [] if finished.is_empty() => return None,
             [] if items.iter().any(|item| matches!(item.topic, Topic::Session { at_terminal: true, .. })) => {
@@ -139,7 +167,7 @@ fn who(agent: &str, folder: &str, language: Language) -> String {
     }
 }
 
-fn subject(card: &Card) -> String {
+pub fn subject(card: &Card) -> String {
     match (&card.action, card.action.subject()) {
         _ if is_question(card) => line(question(card), SUBJECT_CHARACTERS),
         (Action::Shell { command, .. }, _) => line(command, SUBJECT_CHARACTERS),

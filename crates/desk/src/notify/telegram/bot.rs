@@ -55,6 +55,11 @@ impl Bot {
         Ok(self.call::<Sent>("sendMessage", message.fields(chat), PATIENCE).await?.message_id)
     }
 
+    pub async fn delete(&self, chat: Chat, id: i64) -> Result<(), Failure> {
+        let fields = json!({"chat_id": chat.user, "message_id": id});
+        self.call("deleteMessage", fields, PATIENCE).await.map(|IgnoredAny| ())
+    }
+
     pub async fn edit(&self, chat: Chat, id: i64, message: &Message) -> Result<(), Failure> {
         let mut fields = message.fields(chat);
         fields["message_id"] = id.into();

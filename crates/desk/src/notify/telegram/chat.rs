@@ -26,6 +26,7 @@ struct Shown {
     /// The chat and the message.
     place: (i64, i64),
     summary: String,
+    siblings: usize,
     is_open: bool,
 }
 
@@ -102,6 +103,7 @@ impl Follower<'_> {
                 request: item.id.clone(),
                 place,
                 summary: request.standing.summary,
+                siblings: request.siblings.len(),
                 is_open: true,
             });
         }
@@ -112,7 +114,10 @@ impl Follower<'_> {
     async fn outdated(&self) -> Option<(usize, Request)> {
         for (index, shown) in self.shown.iter().enumerate() {
             let request = self.notifier.desk.find_request(&shown.request).await.ok();
-            if let Some(request) = request.filter(|request| request.standing.summary != shown.summary) {
+            let has_changed = |request: &Request| {
+                request.standing.summary != shown.summary || request.siblings.len() != shown.siblings
+            };
+            if let Some(request) = request.filter(has_changed) {
                 return Some((index, request));
             }
         }
@@ -127,6 +132,7 @@ impl Follower<'_> {
             .await;
         if is_over(&sent) {
             shown.is_open = request.standing.state == State::Pending;
+            shown.siblings = request.siblings.len();
             shown.summary = request.standing.summary;
         }
         if self.shown.len() > OPEN_AT_ONCE + FOLLOWED

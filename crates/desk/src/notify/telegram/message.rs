@@ -7,21 +7,22 @@ use sayso_protocol::text::{visible, visible_lines};
 use sayso_protocol::words::Language;
 use serde_json::{Map, Value, json};
 
-use super::Chat;
+use super::{Chat, panels};
 use crate::notify::notice::{self, Notice};
+use crate::scopes;
 use crate::views::{Request, State};
 
 /// In UTF-16 units. Leaves room for our own words within Telegram's 4,096.
-const MAX_BLOCK: usize = 3400;
+pub const MAX_BLOCK: usize = 3400;
 /// With the id, this fits the 64 bytes that a button carries.
 const DIGEST_SHOWN: usize = 32;
 
 pub struct Message {
-    heading: String,
-    block: String,
-    footing: String,
+    pub heading: String,
+    pub block: String,
+    pub footing: String,
     /// Rows of labels, with what each sends back.
-    buttons: Vec<Vec<(String, String)>>,
+    pub buttons: Vec<Vec<(String, String)>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -80,7 +81,7 @@ pub fn of_notice(notice: &Notice) -> Message {
 
 /// `confirming` is the state between the two presses that a critical request takes.
 pub fn of_request(
-    Request { ask, standing, .. }: &Request,
+    request @ Request { ask, standing, .. }: &Request,
     link: &str,
     confirming: bool,
     language: Language,
@@ -88,7 +89,8 @@ pub fn of_request(
     let Shown { block, lacks } = show(&ask.card, language);
     let say = |id| language.say(id, &[("link", link)]);
     let button = |label, press: Press| (say(label), press.data(ask));
-    let (footing, buttons) = match lacks {
+    let approval = if ask.card.offers.task_by_default { "trust-approve-task" } else { "answer-approve" };
+    let (footing, mut buttons) = match lacks {
         _ if standing.state != State::Pending => (standing.summary_in(language), Vec::new()),
         _ if notice::is_question(&ask.card) => (say("telegram-answer-at"), Vec::new()),
         Some(lack) => (
@@ -102,15 +104,29 @@ pub fn of_request(
         ),
         None => (
             say("telegram-reply-to-deny"),
-            vec![vec![button("answer-deny", Press::Deny), button("answer-approve", Press::Approve)]],
+            vec![
+                vec![button("answer-deny", Press::Deny), button(approval, Press::Approve)],
+                panels::openers(request, language),
+            ],
         ),
     };
-    Message { heading: notice::kind(&ask.card, language), block, footing, buttons }
+    buttons.retain(|row| !row.is_empty());
+    let mut heading = notice::kind(&ask.card, language);
+    if scopes::is_held_denial(&ask.card) {
+        heading = format!("⛔ {}\n{}\n{heading}", say("trust-held-denial"), say("trust-held-denial-detail"));
+    }
+    Message { heading, block, footing, buttons }
+}
+
+/// The call as text, unless it would have to be cut or masked.
+pub fn whole(card: &Card, language: Language) -> Option<String> {
+    let Shown { block, lacks } = show(card, language);
+    lacks.is_none().then_some(block)
 }
 
 /// Nobody approves what they could not see.
 pub fn can_approve(card: &Card) -> bool {
-    !notice::is_question(card) && show(card, Language::ENGLISH).lacks.is_none()
+    !notice::is_question(card) && whole(card, Language::ENGLISH).is_some()
 }
 
 struct Shown {

@@ -1,8 +1,10 @@
 //! Telegram, by long polling, so that it needs no inbound port. A paired chat is a device.
 
+mod absence;
 mod bot;
 mod chat;
 mod message;
+mod panels;
 mod updates;
 
 use std::collections::HashMap;

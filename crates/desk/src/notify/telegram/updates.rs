@@ -4,17 +4,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sayso_engine::Risk;
-use sayso_protocol::link::Answer;
+use sayso_protocol::link::{Answer, Reach};
 use sayso_protocol::words::Language;
 use serde::Deserialize;
 use tokio::time::sleep;
 
 use super::Chat;
+use super::absence::Command;
 use super::bot::{Bot, Sent};
 use super::message::{self, Message, Press};
+use super::panels::{Outcome, Step};
 use crate::notify::Notifier;
 use crate::notify::notice::{self, line};
-use crate::notify::outbound::{Backoff, Failure};
+use crate::notify::outbound::{Backoff, Failure, apart};
 use crate::views::{Device, DeviceKind, NewDecision, NewDevice, Request, State};
 use crate::{Error, lock};
 
@@ -105,6 +107,9 @@ impl Notifier {
             return Ok(());
         }
         let (chat, device) = self.chat_of(&said.from).await?;
+        if let (Some(command), Some(_)) = (Command::read(&said.text), &device) {
+            return self.follow_command(bot, chat, command).await;
+        }
         let replied = said.reply_to_message.map(|to| (chat.user, to.message_id));
         let request = replied.and_then(|place| lock(&self.telegram.shown).get(&place).cloned());
         let done = match (said.text.strip_prefix("/start "), device, request) {
@@ -150,7 +155,7 @@ impl Notifier {
         if notice::is_question(&request.ask.card) {
             return Err(Error::Invalid(language.say("telegram-answer-in-app", &[])));
         }
-        self.decide(&request, device, Answer::Deny, Some(message)).await.map(drop)
+        self.decide(&request, device, Answer::Deny, Some(message), Reach::default()).await.map(drop)
     }
 
     async fn take_press(&self, bot: &Bot, pressed: Pressed) -> Result<(), Failure> {
@@ -183,23 +188,50 @@ impl Notifier {
                 .language
                 .say("too-late", &[("standing", &request.standing.summary_in(chat.language))]));
         }
+        if let Some(step) = Step::read(&pressed.data) {
+            return self.take_step(bot, chat, device, pressed, step, request).await;
+        }
         let card = &request.ask.card;
         let Some(press) = Press::read(&pressed.data, &request.ask) else {
             return Ok(Error::WrongDigest.said_in(chat.language));
         };
         match press {
             Press::Deny => Ok(self
-                .decide(&request, device, Answer::Deny, None)
+                .decide(&request, device, Answer::Deny, None, Reach::default())
                 .await
                 .map(|()| say("telegram-denied"))?),
             _ if !message::can_approve(card) => Ok(say("telegram-approve-in-app")),
             Press::Back => redraw(false).await.map(|()| String::new()),
             Press::Approve if card.risk == Risk::Critical => redraw(true).await.map(|()| String::new()),
             Press::Approve | Press::Confirm => Ok(self
-                .decide(&request, device, Answer::Approve, None)
+                .decide(&request, device, Answer::Approve, None, Reach::default())
                 .await
                 .map(|()| say("telegram-approved"))?),
         }
+    }
+
+    async fn take_step(
+        &self,
+        bot: &Bot,
+        chat: Chat,
+        device: &Device,
+        pressed: &Pressed,
+        step: Step,
+        request: Request,
+    ) -> Result<String, Failure> {
+        let (data, language, panel) = (pressed.data.clone(), chat.language, pressed.message.message_id);
+        let (outcome, request) = apart(move || (step.take(&data, &request, language), request)).await?;
+        match outcome.ok_or(Error::WrongDigest)? {
+            Outcome::Open(message) => drop(bot.send(chat, &message).await?),
+            Outcome::Redraw(message) => bot.edit(chat, panel, &message).await?,
+            Outcome::Close => bot.delete(chat, panel).await?,
+            // The request's own message says what became of it.
+            Outcome::Decide(answer, reach) => {
+                self.decide(&request, device, answer, None, reach).await?;
+                bot.delete(chat, panel).await.ok();
+            }
+        }
+        Ok(String::new())
     }
 
     async fn decide(
@@ -208,15 +240,11 @@ impl Notifier {
         device: &Device,
         answer: Answer,
         message: Option<&str>,
+        reach: Reach,
     ) -> Result<(), Error> {
         let digest = request.ask.digest.clone();
-        let decision = NewDecision {
-            digest,
-            answer,
-            message: message.map(str::to_owned),
-            answers: Vec::new(),
-            reach: Default::default(),
-        };
+        let decision =
+            NewDecision { digest, answer, message: message.map(str::to_owned), answers: Vec::new(), reach };
         let (desk, id, device) = (self.desk.clone(), request.ask.id.clone(), device.clone());
         // In a task of its own: a change of bot must not stop a stored decision half-way.
         let deciding = tokio::spawn(async move { desk.decide(&id, decision, &device).await });
