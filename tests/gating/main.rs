@@ -4,6 +4,7 @@
 
 mod access;
 mod addresses;
+mod agents;
 mod amending;
 mod batches;
 mod claude;

@@ -18,8 +18,8 @@ pub struct Payload<Name> {
     pub cwd: Option<PathBuf>,
     pub transcript_path: Option<PathBuf>,
     pub prompt: Option<String>,
-    #[serde(alias = "turn_id")]
     pub prompt_id: Option<String>,
+    pub turn_id: Option<String>,
     pub agent_id: Option<String>,
     pub permission_mode: Option<String>,
     pub tool_name: Option<String>,
@@ -42,6 +42,7 @@ impl<Name: DeserializeOwned> Payload<Name> {
             ("cwd", cwd.as_os_str().len()),
             ("session_id", self.session_id.len()),
             ("prompt_id", self.prompt_id.as_ref().map_or(0, String::len)),
+            ("turn_id", self.turn_id.as_ref().map_or(0, String::len)),
             ("agent_id", self.agent_id.as_ref().map_or(0, String::len)),
             ("tool_use_id", self.tool_use_id.as_ref().map_or(0, String::len)),
         ];

@@ -64,7 +64,7 @@ pub fn read(bytes: &[u8], hook: &Hook) -> Result<Event, UnreadablePayload> {
     };
     Ok(Event {
         session: payload.session_id,
-        turn: Turn { task: payload.prompt_id, subagent: payload.agent_id },
+        turn: Turn { task: payload.turn_id, subagent: payload.agent_id },
         start_folder,
         settings_folder: hook.path(SETTINGS_FOLDER),
         scheduled: Vec::new(),
