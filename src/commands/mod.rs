@@ -19,6 +19,7 @@ mod setup;
 mod suggest;
 mod tailscale;
 mod uninstall;
+mod versions;
 
 use std::process::ExitCode;
 
@@ -88,6 +89,8 @@ enum Command {
     Suggest(suggest::Suggest),
     #[command(flatten)]
     Judging(judging::Command),
+    /// List, compare and restore the versions of your policy
+    Policy(versions::Versions),
     /// Put the gate between an MCP client and a server
     Mcp(Box<mcp::Mcp>),
     /// Print the OpenAPI document of the HTTP API
@@ -126,6 +129,7 @@ impl Cli {
             Command::Log { limit, format } => log::run(&paths()?, limit, format),
             Command::Replay(replay) => replay.run(&paths()?),
             Command::Suggest(suggest) => suggest.run(&paths()?),
+            Command::Policy(versions) => versions.run(&paths()?),
             Command::Judging(command) => return command.run(&paths()?),
             Command::Mcp(mcp) => return mcp.run(),
             Command::Openapi => Ok(terminal::json_line(&sayso_desk::http::description())?),

@@ -20,6 +20,8 @@ pub enum Error {
     AlreadySettled(String),
     #[error("{}", self.said_in(Language::ENGLISH))]
     WrongDigest,
+    #[error("{0}")]
+    Conflict(String),
     #[error("the database failed: {0}")]
     Database(#[from] sqlx::Error),
     #[error("the database is damaged, or was written by a newer Sayso: {0}")]

@@ -9,6 +9,7 @@ mod error;
 pub mod http;
 mod link;
 pub mod notify;
+pub mod policy;
 mod practice;
 mod requests;
 pub mod scopes;
@@ -49,6 +50,8 @@ pub struct Desk {
     board: notify::Board,
     pairing_attempts: Attempts,
     policy: watch::Sender<PolicyState>,
+    /// Devices change the policy one at a time.
+    policy_turn: tokio::sync::Mutex<()>,
     news: broadcast::Sender<News>,
     catch_up: CatchUp,
     down: UnboundedSender<Down>,
@@ -85,6 +88,7 @@ impl Desk {
                 controls: Controls::default(),
                 agents: Vec::new(),
             }),
+            policy_turn: tokio::sync::Mutex::default(),
             news: broadcast::Sender::new(NEWS_BACKLOG),
             catch_up: CatchUp::default(),
             down,

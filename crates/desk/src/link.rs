@@ -83,6 +83,7 @@ impl Desk {
                 self.publish(&LiveEvent::Policy { policy });
                 Ok(())
             }
+            Up::PolicyText(text) => self.keep_version(&text).await,
             Up::CaughtUp { number } => {
                 self.catch_up.reached.send_replace(number);
                 Ok(())

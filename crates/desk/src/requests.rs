@@ -106,8 +106,12 @@ impl Desk {
             return Err(self.too_late(id).await);
         }
         if matches!(scope, Scope::Project | Scope::Everywhere) {
+            // Or an edit of the file just before would count as this device's.
+            self.catch_up().await;
+            let since = clock::now();
             // First, so that a policy that cannot be changed is an error and not a silent "once".
             self.errand::<()>(Errand::Always { id: id.to_owned(), digest: digest.clone(), scope }).await?;
+            self.credit_version(device, since).await?;
         }
         let state = match answer {
             Answer::Approve => State::Approved,

@@ -100,6 +100,7 @@ pub fn for_journal(case: &Case) -> JudgedCall {
         mask_excerpts(head(call.subject()), [&mut *target]);
         *target = clipped(target);
     }
+    let subject = masked(call.subject());
     JudgedCall {
         agent: call.agent.clone(),
         session: clipped(&case.source.session.1),
@@ -107,7 +108,8 @@ pub fn for_journal(case: &Case) -> JudgedCall {
         project: project(case),
         cwd: clipped(&call.cwd.to_string_lossy()),
         tool: clipped(&call.tool),
-        subject: masked(call.subject()),
+        outline: crate::outline::of(call, &subject),
+        subject,
         outcome: case.verdict.outcome,
         risk: case.verdict.risk,
         cause,

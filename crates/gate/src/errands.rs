@@ -6,9 +6,9 @@ use sayso_engine::trust::Scope;
 use sayso_protocol::errand::{Done, Errand};
 use serde::Serialize;
 
-use crate::Gate;
 use crate::case::Case;
 use crate::rulebook::editing::Draft;
+use crate::{Gate, policy};
 
 /// Blocks.
 pub fn run(gate: &Gate, errand: Errand) -> Done {
@@ -18,6 +18,9 @@ pub fn run(gate: &Gate, errand: Errand) -> Done {
         Errand::Review { review } => done(tools.review(paths, &gate.rulebook.policy(), &review)),
         Errand::ForgetServer { server } => done(tools.forget(paths, &gate.rulebook.policy(), &server)),
         Errand::Edit { id, command } => done(gate.holds.edit(gate, &id, command)),
+        Errand::ReadPolicy => done(policy::read(gate)),
+        Errand::ReplacePolicy { version, text } => done(policy::replace(gate, &version, text)),
+        Errand::TryPolicy { text, calls } => done(policy::try_calls(gate, &text, calls)),
         Errand::Control { control } => done(gate.control(control)),
         Errand::Unsettled { suggestions } => done(Ok(gate.rulebook.unsettled(suggestions))),
         Errand::Always { id, digest, scope } => done(save_rules(gate, &id, &digest, scope)),

@@ -13,6 +13,11 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 /// Replaces a file in one step. It keeps its permissions, and a symbolic link to it stays a link.
 /// A new file is for the owner alone.
 pub fn replace(path: &Path, content: &str) -> io::Result<()> {
+    replace_if(path, content, || Ok(()))
+}
+
+/// `last_look` comes when all is ready but the step itself, and can call that off.
+pub fn replace_if(path: &Path, content: &str, last_look: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
     let path = crate::disk::resolve(path);
     let folder = path.parent().ok_or_else(|| io::Error::other("not a file's path"))?;
     create_private_folder(folder)?;
@@ -22,6 +27,7 @@ pub fn replace(path: &Path, content: &str) -> io::Result<()> {
         draft.as_file().set_permissions(existing.permissions())?;
     }
     draft.as_file().sync_all()?;
+    last_look()?;
     draft.persist(&path)?;
     Ok(())
 }

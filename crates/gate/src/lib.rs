@@ -15,6 +15,8 @@ mod journal;
 mod lingering;
 mod link;
 mod messages;
+mod outline;
+mod policy;
 pub mod previews;
 mod prompts;
 mod proposals;

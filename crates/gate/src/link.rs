@@ -75,6 +75,9 @@ async fn report(gate: &Gate, mut receipts: UnboundedReceiver<bool>, asked: watch
             gate.up.send(Up::Policy(state.clone())).ok();
             told = Some(state);
         }
+        for text in gate.rulebook.take_texts() {
+            gate.up.send(Up::PolicyText(text)).ok();
+        }
         block_in_place(|| send_sessions(gate, &mut sessions_told));
         if let Err(error) = send_journal(gate, &mut cursor, &mut receipts).await {
             tracing::warn!("the record is behind the journal: {error}");

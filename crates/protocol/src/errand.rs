@@ -4,6 +4,7 @@ use sayso_engine::learning::Suggestion;
 use sayso_engine::trust::Scope;
 use serde::{Deserialize, Serialize};
 
+use crate::policy::TrialCall;
 use crate::trust::Control;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -13,6 +14,12 @@ pub enum Errand {
     Edit { id: String, command: String },
     /// Saves the rules that a request offers for the scope `project` or `everywhere`. Gives nothing.
     Always { id: String, digest: String, scope: Scope },
+    /// Gives a [`crate::policy::PolicyText`].
+    ReadPolicy,
+    /// Gives whether the policy was still at `version`, and so was replaced.
+    ReplacePolicy { version: String, text: String },
+    /// Gives a [`crate::policy::Trial`] or null for each of the first calls, as many as there was time for.
+    TryPolicy { text: String, calls: Vec<TrialCall> },
     /// Gives nothing.
     Control { control: Control },
     /// Gives each [`crate::tools::McpServer`].

@@ -7,6 +7,7 @@ pub mod ids;
 pub mod journal;
 pub mod link;
 pub mod paths;
+pub mod policy;
 pub mod preview;
 pub mod relay;
 pub mod restart;

@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 
 use crate::errand::{Done, Errand};
 use crate::journal::Entry;
+use crate::policy::PolicyText;
 use crate::preview::Preview;
 use crate::session::{Context, Session};
 use crate::trust::Controls;
@@ -56,6 +57,8 @@ pub enum Up {
         entries: Vec<Entry>,
     },
     Policy(PolicyState),
+    /// The policy's file has another text than it had.
+    PolicyText(PolicyText),
     /// Everything that happened before the [`Down::CatchUp`] of this number has been sent.
     CaughtUp {
         number: u64,

@@ -2,10 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use sayso_engine::Span;
 use serde::{Deserialize, Serialize};
+use similar::{Algorithm, ChangeTag, DiffOp};
 use utoipa::ToSchema;
+
+const CONTEXT_LINES: usize = 3;
+/// After this a diff is still whole and true, but may not be the shortest.
+const SEARCH_PATIENCE: Duration = Duration::from_millis(300);
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Preview {
@@ -77,4 +83,36 @@ pub struct Hunk {
     /// The positions in `lines` of those that end their file without a line feed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unended: Vec<usize>,
+}
+
+impl Hunk {
+    /// The lines have their `ending`. Those of `old` are shown as in `shown`, which has as many.
+    pub fn between(old: &[&str], new: &[&str], shown: &[&str], ending: &str) -> Vec<Self> {
+        let deadline = Some(Instant::now() + SEARCH_PATIENCE);
+        let changes = similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline);
+        let groups = similar::group_diff_ops(changes, CONTEXT_LINES);
+        groups.iter().filter_map(|group| hunk(group, shown, new, ending)).collect()
+    }
+
+    /// How many lines start with `sign`.
+    pub fn count(hunks: &[Self], sign: char) -> usize {
+        hunks.iter().flat_map(|hunk| &hunk.lines).filter(|line| line.starts_with(sign)).count()
+    }
+}
+
+fn hunk(group: &[DiffOp], old: &[&str], new: &[&str], ending: &str) -> Option<Hunk> {
+    let (old_start, new_start) = (group.first()?.old_range().start + 1, group.first()?.new_range().start + 1);
+    let mut hunk = Hunk { old_start, new_start, lines: Vec::new(), unended: Vec::new() };
+    for change in group.iter().flat_map(|changes| changes.iter_changes(old, new)) {
+        let line = change.value();
+        let text = line.strip_suffix(ending).unwrap_or(line);
+        hunk.unended.extend((!line.ends_with('\n')).then_some(hunk.lines.len()));
+        let sign = match change.tag() {
+            ChangeTag::Insert => '+',
+            ChangeTag::Delete => '-',
+            ChangeTag::Equal => ' ',
+        };
+        hunk.lines.push(format!("{sign}{text}"));
+    }
+    Some(hunk)
 }

@@ -14,6 +14,7 @@ use clap::Subcommand;
 use sayso_engine::Outcome;
 use sayso_protocol::paths::Paths;
 
+use super::versions::keep_current;
 use crate::terminal;
 
 #[derive(Subcommand)]
@@ -33,8 +34,8 @@ impl Command {
     pub fn run(self, paths: &Paths) -> anyhow::Result<ExitCode> {
         match self {
             Self::Check(check) => check.run(paths)?,
-            Self::Rule(command) => command.run(paths)?,
-            Self::Mode(mode) => mode.run(paths)?,
+            Self::Rule(command) => command.run(paths).map(|()| keep_current(paths))?,
+            Self::Mode(mode) => mode.run(paths).map(|()| keep_current(paths))?,
             Self::Schema => write!(terminal::out(), "{}", sayso_engine::policy::schema())?,
         }
         Ok(ExitCode::SUCCESS)

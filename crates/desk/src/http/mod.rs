@@ -3,6 +3,7 @@
 mod access;
 mod assets;
 mod live;
+mod policy;
 mod problem;
 mod reach;
 mod routes;
@@ -58,6 +59,7 @@ fn paired_routes() -> OpenApiRouter<App> {
         .routes(routes!(routes::revoke))
         .routes(routes!(routes::pairing_code))
         .routes(routes!(live::live))
+        .merge(policy::routes())
         .merge(reach::routes())
         .merge(servers::routes())
         .merge(suggestions::routes())

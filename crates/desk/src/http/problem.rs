@@ -18,6 +18,7 @@ impl IntoResponse for Error {
             Self::NotFound(_) => (StatusCode::NOT_FOUND, "not-found"),
             Self::Invalid(_) => (StatusCode::BAD_REQUEST, "invalid"),
             Self::AlreadySettled(_) => (StatusCode::CONFLICT, "already-settled"),
+            Self::Conflict(_) => (StatusCode::CONFLICT, "conflict"),
             Self::WrongDigest => (StatusCode::CONFLICT, "wrong-digest"),
             Self::Database(_) | Self::Migration(_) | Self::Stored(_) | Self::Io(_) => {
                 tracing::error!("{self}");

@@ -4,12 +4,14 @@ mod devices;
 mod digest;
 mod lessons;
 mod notify;
+mod policy;
 mod record;
 mod requests;
 
 use std::io;
 use std::path::Path;
 
+pub use policy::PastCall;
 pub use requests::Settlement;
 use serde::Serialize;
 use serde::de::DeserializeOwned;

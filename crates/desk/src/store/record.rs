@@ -87,11 +87,11 @@ impl Store {
 /// A call is judged again at its second event or after an edit, and the later verdict stands.
 async fn insert(connection: &mut AnyConnection, entry: &Entry, call: &JudgedCall) -> Result<(), Error> {
     query(
-        "INSERT INTO record (id, run, seq, judged_at, agent, session, task, project, cwd, tool, subject, outcome, risk, cause)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)
+        "INSERT INTO record (id, run, seq, judged_at, agent, session, task, project, cwd, tool, subject, outcome, risk, cause, outline)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
          ON CONFLICT (id) DO UPDATE
          SET seq = excluded.seq, subject = excluded.subject,
-             outcome = excluded.outcome, risk = excluded.risk, cause = excluded.cause
+             outcome = excluded.outcome, risk = excluded.risk, cause = excluded.cause, outline = excluded.outline
          WHERE record.run = excluded.run AND record.seq < excluded.seq",
     )
     .bind(&entry.call)
@@ -108,6 +108,7 @@ async fn insert(connection: &mut AnyConnection, entry: &Entry, call: &JudgedCall
     .bind(call.outcome.name())
     .bind(call.risk.name())
     .bind(call.cause.as_ref().map(serde_json::to_string).transpose()?)
+    .bind(call.outline.as_ref().map(serde_json::to_string).transpose()?)
     .execute(connection)
     .await?;
     Ok(())

@@ -11,7 +11,7 @@ use crate::wildcard::listed;
 
 const READ_ONLY: &str = "check status pending log schema openapi help --help -h --version -V";
 const DECIDING: &str = "mcp approve deny away back pause resume sessions pair inbox rule mode serve start stop restart import setup install \
-    uninstall device* suggest replay";
+    uninstall device* suggest replay policy";
 /// These change the agents' settings or the service, whatever `SAYSO_HOME` is.
 const INSTALLING: &str = "wrap unwrap setup install uninstall start stop restart import";
 /// Ways to spell Sayso's process or service. Others, such as `sayso-db-1`, are a namesake's.
@@ -52,6 +52,7 @@ fn only_reads(arguments: &[Word]) -> bool {
             true
         }
         ["import", "--dry-run"] | ["import", _, "--dry-run"] => !words[1].contains(is_mark),
+        ["policy", "versions" | "diff", ..] => true,
         [verb, "--help" | "-h"] => !verb.contains(is_mark),
         ["replay", rest @ ..] => {
             !rest.iter().any(|word| word.starts_with("--save") || could_match(word, "--save"))

@@ -3,23 +3,18 @@
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use rustix::fs::{Mode, OFlags};
 use sayso_engine::mask::mask;
 use sayso_engine::{Action, Call, Reason, Risk, analyse};
 use sayso_protocol::preview::{Forecast, Hunk};
-use similar::{Algorithm, ChangeTag, DiffOp};
 
 use super::glance::Glance;
 use super::{Finding, Scene, stake};
 
 const MAX_FILE_BYTES: usize = 8 << 20;
 const MAX_LINES: usize = 200_000;
-const CONTEXT_LINES: usize = 3;
 const BOM: &str = "\u{feff}";
-/// After this the diff is still whole and true, but may not be the shortest.
-const SEARCH_PATIENCE: Duration = Duration::from_millis(300);
 
 pub struct Target {
     pub path: String,
@@ -87,18 +82,12 @@ impl Target {
         let [old, new] =
             [before, after].map(|text| Vec::from_iter(text.split_inclusive('\n').take(MAX_LINES + 1)));
         (old.len().max(new.len()) <= MAX_LINES).then_some(())?;
-        let deadline = Some(Instant::now() + SEARCH_PATIENCE);
-        let changes = similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
         // Carriage returns are shown unless every line has one, before and after.
         let ending = if is_crlf(after) && is_crlf(before) { "\r\n" } else { "\n" };
         // The disk may hold a token that the call does not. A mask keeps the lines as they are.
         let masked = mask(before);
-        let old: Vec<&str> = masked.split_inclusive('\n').collect();
-        let groups = similar::group_diff_ops(changes, CONTEXT_LINES);
-        let hunks: Vec<Hunk> = groups.iter().filter_map(|group| hunk(group, &old, &new, ending)).collect();
-        let count =
-            |sign| hunks.iter().flat_map(|hunk| &hunk.lines).filter(|line| line.starts_with(sign)).count();
-        let (added, removed) = (count('+'), count('-'));
+        let hunks = Hunk::between(&old, &new, &Vec::from_iter(masked.split_inclusive('\n')), ending);
+        let (added, removed) = (Hunk::count(&hunks, '+'), Hunk::count(&hunks, '-'));
         let item =
             Forecast::Diff { path: self.path.clone(), is_new: self.text.is_none(), added, removed, hunks };
         Some(Finding { items: vec![item], stakes: Some([stake].into()), is_certain: true })
@@ -108,27 +97,7 @@ impl Target {
 /// For texts that end with a line feed.
 pub fn hunks_between(before: &str, after: &str) -> Vec<Hunk> {
     let [old, new] = [before, after].map(|text| Vec::from_iter(text.split_inclusive('\n')));
-    let deadline = Some(Instant::now() + SEARCH_PATIENCE);
-    let changes = similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
-    let groups = similar::group_diff_ops(changes, CONTEXT_LINES);
-    groups.iter().filter_map(|group| hunk(group, &old, &new, "\n")).collect()
-}
-
-fn hunk(group: &[DiffOp], old: &[&str], new: &[&str], ending: &str) -> Option<Hunk> {
-    let (old_start, new_start) = (group.first()?.old_range().start + 1, group.first()?.new_range().start + 1);
-    let mut hunk = Hunk { old_start, new_start, lines: Vec::new(), unended: Vec::new() };
-    for change in group.iter().flat_map(|changes| changes.iter_changes(old, new)) {
-        let line = change.value();
-        let text = line.strip_suffix(ending).unwrap_or(line);
-        hunk.unended.extend((!line.ends_with('\n')).then_some(hunk.lines.len()));
-        let sign = match change.tag() {
-            ChangeTag::Insert => '+',
-            ChangeTag::Delete => '-',
-            ChangeTag::Equal => ' ',
-        };
-        hunk.lines.push(format!("{sign}{text}"));
-    }
-    Some(hunk)
+    Hunk::between(&old, &new, &old, "\n")
 }
 
 pub fn is_crlf(text: &str) -> bool {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use sayso_engine::policy::{self, Document, Place, Policy, Problem};
 use sayso_protocol::paths::Paths;
+use sayso_protocol::policy::PolicyText;
 
-use super::watched::{self, Author, Content};
+use super::watched::{self, Author, Content, USER_KIBIBYTES};
 use crate::disk::Disk;
 use crate::files;
 
@@ -38,16 +39,34 @@ impl<'a> Draft<'a> {
     /// Saves what `edit` makes of the text.
     pub fn save(self, edit: impl FnOnce(&str) -> Result<String, Problem>) -> io::Result<()> {
         self.document()?;
+        let edited = edit(&self.text).map_err(io::Error::other)?;
+        self.write(edited)
+    }
+
+    /// Saves `text` in place of `version`, even if that does not load.
+    pub fn replace(self, version: &str, text: String) -> io::Result<()> {
+        if PolicyText::new(self.text.clone(), None).version != version {
+            return Err(changed_meanwhile());
+        }
+        self.write(text)
+    }
+
+    fn write(self, mut text: String) -> io::Result<()> {
+        if text.len() as u64 > USER_KIBIBYTES << 10 {
+            return Err(io::Error::other(format!("the policy would be larger than {USER_KIBIBYTES} KiB")));
+        }
         let place = Place { home: &self.paths.home, facts: &Disk::default() };
-        let mut edited = edit(&self.text).map_err(io::Error::other)?;
-        Policy::load(&edited, &place).map_err(io::Error::other)?;
-        if policy::is_blank(&edited) {
+        Policy::load(&text, &place).map_err(io::Error::other)?;
+        if policy::is_blank(&text) {
             // An empty file is taken for an accident.
-            edited.push_str("mode = \"normal\"\n");
+            text.push_str("mode = \"normal\"\n");
         }
-        for path in [self.paths.policy(), self.paths.last_good_policy()] {
-            files::replace(&path, &edited).map_err(about(&path))?;
-        }
+        // An editor takes no lock.
+        let is_untouched =
+            || (written(self.paths)?.1 == self.text).then_some(()).ok_or_else(changed_meanwhile);
+        let (file, last_good) = (self.paths.policy(), self.paths.last_good_policy());
+        files::replace_if(&file, &text, is_untouched).map_err(about(&file))?;
+        files::replace(&last_good, &text).map_err(about(&last_good))?;
         write_schema(self.paths);
         Ok(())
     }
@@ -57,6 +76,17 @@ impl<'a> Draft<'a> {
 pub fn document(paths: &Paths) -> io::Result<Document> {
     let (path, text) = written(paths)?;
     load(paths, &path, &text)
+}
+
+/// The same as text, also if it does not load.
+pub fn text(paths: &Paths) -> io::Result<PolicyText> {
+    let (path, text) = written(paths)?;
+    let problem = load(paths, &path, &text).err().map(|problem| problem.to_string());
+    Ok(PolicyText::new(text, problem))
+}
+
+fn changed_meanwhile() -> io::Error {
+    io::Error::new(io::ErrorKind::ResourceBusy, "it has just been changed by something else; try again")
 }
 
 /// Puts a missing policy file in place, and the schema beside it.

@@ -15,9 +15,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use sayso_engine::policy::{Place, Policy};
+use sayso_engine::policy::{Place, Policy, Problem};
 use sayso_engine::{Action, Call, Catalogue, Mode, Override, Surroundings, Verdict, analyse, judge, mcp};
 use sayso_protocol::paths::Paths;
+use sayso_protocol::policy::PolicyText;
 use sayso_protocol::relay::ToolPage;
 use sayso_protocol::session::{RuleTitle, SessionPolicy};
 
@@ -97,6 +98,31 @@ impl Rulebook {
     /// The user's own.
     pub(crate) fn policy(&self) -> Arc<Policy> {
         lock(&self.policy).in_force(&self.place())
+    }
+
+    pub fn load(&self, text: &str) -> Result<Policy, Problem> {
+        Policy::load(text, &self.place())
+    }
+
+    /// The verdict as it is, and as it would be with `other` for the user's policy.
+    pub fn compare(&self, other: &Policy, call: &Call, surroundings: &Surroundings) -> [Verdict; 2] {
+        let (mut policies, catalogue) = self.in_force();
+        policies.extend(surroundings.project.as_deref().and_then(|project| self.project_policy(project)));
+        let limits: Vec<&Policy> = policies[1..].iter().map(Arc::as_ref).collect();
+        let mut analysis = analyse(&catalogue, call, surroundings, &self.disk);
+        if let Action::Mcp { server, tool } = &call.action
+            && let Some(definition) = self.tools.changed(&policies[0], server, tool)
+        {
+            mcp::note_change(&mut analysis, &definition);
+        }
+        [&*policies[0], other].map(|policy| {
+            judge(policy, &limits, Override::default(), call, analysis.clone(), surroundings, &self.disk)
+        })
+    }
+
+    /// The texts that the user's policy has been seen to have since the last call of this.
+    pub fn take_texts(&self) -> Vec<PolicyText> {
+        std::mem::take(&mut lock(&self.policy).untold)
     }
 
     pub fn catalogue(&self) -> Arc<Catalogue> {

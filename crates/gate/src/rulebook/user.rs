@@ -5,10 +5,14 @@ use std::sync::Arc;
 
 use sayso_engine::policy::{Place, Policy};
 use sayso_protocol::paths::Paths;
+use sayso_protocol::policy::PolicyText;
 
 use super::loaded::{Loaded, with_consequence};
 use super::watched::{self, Author, Content, Watched};
 use crate::files;
+
+/// Far more than come between two reports to the desk.
+const MOST_UNTOLD: usize = 32;
 
 pub struct UserPolicy {
     file: Watched,
@@ -16,17 +20,30 @@ pub struct UserPolicy {
     keeps_last_good: bool,
     loaded: Option<Loaded>,
     problem: Option<String>,
+    /// The texts that the file has had since the desk was last told.
+    pub untold: Vec<PolicyText>,
 }
 
 impl UserPolicy {
     pub fn new(paths: &Paths, keeps_last_good: bool) -> Self {
         let file = Watched::new(paths.policy(), Author::User);
-        Self { file, last_good_path: paths.last_good_policy(), keeps_last_good, loaded: None, problem: None }
+        Self {
+            file,
+            last_good_path: paths.last_good_policy(),
+            keeps_last_good,
+            loaded: None,
+            problem: None,
+            untold: Vec::new(),
+        }
     }
 
     pub fn in_force(&mut self, place: &Place) -> Arc<Policy> {
         if let Some(content) = self.file.changed() {
-            self.problem = self.take_in(content, place).err();
+            self.problem = self.take_in(content.clone(), place).err();
+            if let (Content::Text(text), true) = (content, self.keeps_last_good) {
+                self.untold.truncate(MOST_UNTOLD - 1);
+                self.untold.push(PolicyText::new(text, self.problem.clone()));
+            }
         }
         match (&mut self.loaded, &self.problem) {
             (Some(loaded), _) => loaded.policy(place),

@@ -11,6 +11,7 @@ use sayso_engine::policy::is_blank;
 
 /// Longer than the coarsest timestamps of a file system, and than an editor takes to save.
 const SETTLING_SECONDS: i64 = 2;
+pub const USER_KIBIBYTES: u64 = 4096;
 
 /// What a file holds.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -107,7 +108,7 @@ pub fn read(path: &Path, author: Author) -> Content {
 fn read_text(path: &Path, author: Author) -> io::Result<String> {
     // Opening a FIFO would block, and an error's quote from a linked file could be a secret.
     let (flags, kibibytes) = match author {
-        Author::User => (OFlags::NONBLOCK, 4096),
+        Author::User => (OFlags::NONBLOCK, USER_KIBIBYTES),
         Author::Agent => (OFlags::NONBLOCK | OFlags::NOFOLLOW, 64),
     };
     let not_plain = || io::Error::other("this must be a plain file");

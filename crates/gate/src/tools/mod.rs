@@ -81,6 +81,13 @@ impl Inventory {
         None
     }
 
+    /// As [`Self::called`], for a call that is only tried.
+    pub fn changed(&self, policy: &Policy, server: &str, tool: &str) -> Option<String> {
+        let servers = self.servers();
+        let present = find(&servers, server, tool)?.changed_to(policy.review(server, tool))?;
+        Some(present.digest.clone())
+    }
+
     /// Takes in a relay's page of tools. Blocks while a change is saved.
     pub fn listed(&self, policy: &Policy, page: &ToolPage) {
         let name = &page.server;

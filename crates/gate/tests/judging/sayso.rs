@@ -34,6 +34,9 @@ fn an_agent_cannot_decide_a_request_or_change_sayso() {
         "some-wrapper sayso sessions mode all open",
         "python3 -c \"import os; os.system('sayso pause 1h')\"",
         "sayso rule add --command rm",
+        "sayso policy restore 3",
+        "sayso policy --json restore 3",
+        "tmux new-window 'sayso policy restore 3'",
         "sayso $VERB",
         "SAYSO approve 1",
         "/opt/a/sayso deny 1",
@@ -103,6 +106,8 @@ fn looking_at_sayso_is_a_read() {
     let looks = [
         "sayso status --json",
         "sayso rule list",
+        "sayso policy versions",
+        "sayso policy diff 3",
         "sayso mode",
         "sayso sessions --json",
         "sayso approve --help",

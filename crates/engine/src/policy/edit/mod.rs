@@ -1,6 +1,13 @@
 //! Changes a policy's text in place. Every byte outside the change stays as it was.
 
+mod change;
+mod replace;
+mod statements;
+
 use std::ops::Range;
+
+pub use change::{Change, Refusal};
+pub use replace::{remove_server, replace_rule};
 
 pub use super::reviews::set_reviews;
 use super::{Document, Problem, Rule, Server, read, render};

@@ -1,0 +1,144 @@
+//! The routes for the policy and its versions.
+
+use std::io;
+
+use axum::extract::rejection::{JsonRejection, QueryRejection};
+use axum::extract::{Path, Query, State};
+use axum::{Extension, Json};
+use sayso_engine::policy::edit::Change;
+use sayso_protocol::policy::Trial;
+use serde::Deserialize;
+use utoipa::IntoParams;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::App;
+use crate::Error;
+use crate::policy::views::{
+    Impact, PolicyVersion, Restoration, RuleChoices, Sample, VersionDetail, WrittenPolicy,
+};
+use crate::views::{Device, Problem};
+
+type Reply<T> = Result<Json<T>, Error>;
+type Body<T> = Result<Json<T>, JsonRejection>;
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(read_policy, change_policy))
+        .routes(routes!(impact))
+        .routes(routes!(try_sample))
+        .routes(routes!(rule_choices))
+        .routes(routes!(versions))
+        .routes(routes!(version))
+        .routes(routes!(restore))
+}
+
+/// The policy as it is written.
+#[utoipa::path(get, path = "/api/policy", responses(
+    (status = 200, body = WrittenPolicy, description = "The policy"),
+    (status = 400, body = Problem, description = "The file cannot be read"),
+))]
+async fn read_policy(State(App { desk, .. }): State<App>) -> Reply<WrittenPolicy> {
+    desk.written_policy().await.map(Json)
+}
+
+/// Change one rule or mode. Comments stay, and so does whatever else has changed meanwhile.
+#[utoipa::path(post, path = "/api/policy", request_body = Change, responses(
+    (status = 200, body = WrittenPolicy, description = "The change is in force"),
+    (status = 400, body = Problem, description = "The policy does not load, with the change or without"),
+    (status = 409, body = Problem, description = "`old` is not what the policy has"),
+))]
+async fn change_policy(
+    State(App { desk, .. }): State<App>,
+    Extension(device): Extension<Device>,
+    change: Body<Change>,
+) -> Reply<WrittenPolicy> {
+    let Json(change) = change?;
+    // In a task of its own, so that a lost connection leaves no version without its author.
+    let changing = tokio::spawn(async move { desk.change_policy(&change, &device.id).await });
+    changing.await.map_err(io::Error::other)?.map(Json)
+}
+
+/// Judge the latest calls again, with a change and without. Saves nothing.
+#[utoipa::path(post, path = "/api/policy/impact", request_body = Change, responses(
+    (status = 200, body = Impact, description = "The calls whose verdict would change"),
+    (status = 400, body = Problem, description = "The policy does not load, with the change or without"),
+    (status = 409, body = Problem, description = "`old` is not what the policy has"),
+))]
+async fn impact(State(App { desk, .. }): State<App>, change: Body<Change>) -> Reply<Impact> {
+    desk.impact(&change?.0).await.map(Json)
+}
+
+/// Judge one call with a change and without. Saves nothing and runs nothing.
+#[utoipa::path(post, path = "/api/policy/sample", request_body = Sample, responses(
+    (status = 200, body = Trial, description = "The two verdicts"),
+    (status = 400, body = Problem, description = "The call is wrong, or the policy does not load"),
+    (status = 409, body = Problem, description = "`old` is not what the policy has"),
+))]
+async fn try_sample(State(App { desk, .. }): State<App>, sample: Body<Sample>) -> Reply<Trial> {
+    desk.try_sample(sample?.0).await.map(Json)
+}
+
+/// The commands, tools, servers and folders of the latest calls.
+#[utoipa::path(get, path = "/api/policy/choices", responses((status = 200, body = RuleChoices, description = "The values")))]
+async fn rule_choices(State(App { desk, .. }): State<App>) -> Reply<RuleChoices> {
+    desk.rule_choices().await.map(Json)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct VersionPage {
+    /// Only versions with a lower number.
+    before: Option<i64>,
+    /// 50 if absent.
+    limit: Option<u32>,
+}
+
+/// The policy's versions, newest first.
+#[utoipa::path(get, path = "/api/policy/versions", params(VersionPage), responses(
+    (status = 200, body = [PolicyVersion], description = "One page"),
+    (status = 400, body = Problem, description = "A parameter is wrong"),
+))]
+async fn versions(
+    State(App { desk, .. }): State<App>,
+    page: Result<Query<VersionPage>, QueryRejection>,
+) -> Reply<Vec<PolicyVersion>> {
+    let Query(VersionPage { before, limit }) = page?;
+    desk.versions(before, limit.unwrap_or(50)).await.map(Json)
+}
+
+/// One version, with what it changed and what restoring it would change.
+#[utoipa::path(get, path = "/api/policy/versions/{id}",
+    params(("id" = i64, Path, description = "The version's number")),
+    responses(
+        (status = 200, body = VersionDetail, description = "The version"),
+        (status = 404, body = Problem, description = "No such version"),
+    ))]
+async fn version(State(App { desk, .. }): State<App>, Path(id): Path<String>) -> Reply<VersionDetail> {
+    desk.version(number(&id)?).await.map(Json)
+}
+
+/// Make a version's text the policy again.
+#[utoipa::path(post, path = "/api/policy/versions/{id}/restore", request_body = Restoration,
+    params(("id" = i64, Path, description = "The version's number")),
+    responses(
+        (status = 200, body = WrittenPolicy, description = "It is in force"),
+        (status = 400, body = Problem, description = "That version does not load"),
+        (status = 404, body = Problem, description = "No such version"),
+        (status = 409, body = Problem, description = "The policy is no longer at `current`"),
+    ))]
+async fn restore(
+    State(App { desk, .. }): State<App>,
+    Extension(device): Extension<Device>,
+    Path(id): Path<String>,
+    restoration: Body<Restoration>,
+) -> Reply<WrittenPolicy> {
+    let (number, Json(Restoration { current })) = (number(&id)?, restoration?);
+    let restoring = tokio::spawn(async move { desk.restore(number, current, &device.id).await });
+    restoring.await.map_err(io::Error::other)?.map(Json)
+}
+
+fn number(id: &str) -> Result<i64, Error> {
+    id.parse().map_err(|_| Error::NotFound("version"))
+}
