@@ -235,6 +235,7 @@ fn a_file_that_cannot_be_read_is_named_and_stops_no_other() {
         home.refuses("mcp wrap --yes", why);
         assert_eq!(home.read(CURSOR), text);
         assert_ne!(home.read(CODEX), TOML);
+        home.stdout("mcp unwrap --yes");
     }
 }
 

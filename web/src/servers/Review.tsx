@@ -54,7 +54,7 @@ export function Review({ server, onChange }: { server: Server; onChange: (server
   return (
     <>
       <a class="quiet-button servers-back" href="#servers">
-        ‹ {say("servers-all")}
+        {say("servers-all")}
       </a>
       <h1 class="server-name">
         <Literal text={server.name} />

@@ -22,12 +22,13 @@ impl Walk<'_> {
         while let Some((key, value)) = values.pop() {
             match value {
                 Value::String(text) => {
-                    let path = text.strip_prefix("file://").unwrap_or(text);
-                    if path.contains('/') || path.starts_with('.') {
-                        self.suspect(&Word::literal(path));
-                    }
-                    if writes && says(key, PATH_KEYS) && !path.contains('\n') && !path.contains("://") {
-                        self.guard_written(path);
+                    let is_path = says(key, PATH_KEYS) && !text.contains('\n');
+                    if is_path || text.contains('/') || text.starts_with('.') {
+                        let path = self.as_path(text);
+                        self.suspect(&path);
+                        if writes && is_path && !path.text.contains("://") {
+                            self.guard_written(&path);
+                        }
                     }
                 }
                 Value::Array(items) => values.extend(items.iter().map(|item| (key, item))),
@@ -39,13 +40,17 @@ impl Walk<'_> {
         }
     }
 
+    /// Servers take `file://` and `~/`, though no shell is involved.
+    fn as_path(&self, text: &str) -> Word {
+        match text.strip_prefix("~/") {
+            Some(rest) => Word::literal(&self.around.home.join(rest).to_string_lossy()),
+            None => Word::literal(text.strip_prefix("file://").unwrap_or(text)),
+        }
+    }
+
     /// Trust in a tool that writes files does not reach those that govern an agent or run later.
-    fn guard_written(&mut self, path: &str) {
-        let path = match path.strip_prefix("~/") {
-            Some(rest) => self.around.home.join(rest).to_string_lossy().into_owned(),
-            None => path.to_owned(),
-        };
-        for spot in self.spots(&Word::literal(&path)).unwrap_or_default() {
+    fn guard_written(&mut self, path: &Word) {
+        for spot in self.spots(path).unwrap_or_default() {
             let reason = self.write_reason(&spot);
             if reason.risk() == crate::Risk::Critical {
                 self.note_path(reason, &spot.real);

@@ -58,7 +58,7 @@ impl FromStr for Mark {
 
 /// Adds to `analysis` that the tool now has `definition`, which is not the one that was trusted.
 pub fn note_change(analysis: &mut Analysis, definition: &str) {
-    analysis.effects.push(effect(Reason::ToolChanged, Some(definition)));
+    analysis.effects.insert(0, effect(Reason::ToolChanged, Some(definition)));
 }
 
 /// Takes the tool's `mark` and the SQL in its arguments into account.
@@ -83,6 +83,9 @@ pub(crate) fn refine(analysis: &mut Analysis, call: &Call, mark: Option<Mark>, m
         // These two are guesses from the tool's name.
         effects.retain(|effect| !matches!(effect.reason, Reason::UnknownTool | Reason::ChangeRemote));
         effects.insert(0, effect(reason, Some(&call.tool)));
+    }
+    if mark.is_some() && is_changed {
+        effects.retain(|effect| effect.reason != Reason::UnknownTool);
     }
     effects.extend(sql.reasons.into_iter().map(|reason| effect(reason, None)));
 }

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use regex::{Regex, RegexBuilder};
+use regex::bytes::{Regex, RegexBuilder};
 use serde_json::Value;
 
 use crate::Reason;
@@ -47,7 +47,13 @@ static UNMISTAKABLE: LazyLock<Option<Regex>> = LazyLock::new(|| {
         | with \s+ (?: recursive \s+ )? \S+ \s+ as \s* \( .* (?: delete \s+ from | insert \s+ into | update \s+ \S+ \s+ set ) \s
     )";
     let mut builder = RegexBuilder::new(pattern);
-    builder.ignore_whitespace(true).case_insensitive(true).dot_matches_new_line(true).build().ok()
+    builder
+        .unicode(false)
+        .ignore_whitespace(true)
+        .case_insensitive(true)
+        .dot_matches_new_line(true)
+        .build()
+        .ok()
 });
 
 #[derive(Default)]
@@ -179,5 +185,5 @@ fn is_unmistakable(text: &str) -> bool {
     // Most calls never pay for compiling the pattern.
     begins_like_sql(text)
         && text.contains(char::is_whitespace)
-        && UNMISTAKABLE.as_ref().is_none_or(|pattern| pattern.is_match(text))
+        && UNMISTAKABLE.as_ref().is_none_or(|pattern| pattern.is_match(text.as_bytes()))
 }

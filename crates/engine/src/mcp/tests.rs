@@ -157,6 +157,8 @@ fn a_mark_lifts_no_rule_and_reaches_no_guarded_file() {
     for (tool, path, wanted) in [
         ("read_file", "src/main.rs", Allow),
         ("read_file", ".env", Ask),
+        ("read_file", "server.pem", Ask),
+        ("read_file", "~/.config/gh/hosts.yml", Ask),
         ("read_file", "file:///home/dev/.ssh/id_rsa", Ask),
         ("write_file", "src/main.rs", Allow),
         ("write_file", ".mcp.json", Ask),

@@ -62,6 +62,10 @@ impl Plan {
         }
         let source = UserFile::read(paths, &file.path, PART)?;
         let Some(before) = &source.text else { return Ok(None) };
+        // A fault in a file that holds no relay must not stop an uninstall.
+        if matches!(task, Task::Unwrap) && !before.contains("sayso") {
+            return Ok(None);
+        }
         let left = || format!("left {} as it is", file.path.display());
         let (text, steps) = rewrite(file.client, before, task, servers).with_context(left)?;
         let (bare, remaining) = rewrite(file.client, &text, Task::Unwrap, &[]).with_context(left)?;
