@@ -107,8 +107,11 @@ pub fn offer(paths: &Paths, yes: bool) -> anyhow::Result<()> {
     let policies = Policies::new(vec![editing::document(paths)?]);
     let (tally, mut suggested) = Replayer::new(paths).whole(&sources, &policies)?;
     dialogue::done(report::in_short(&tally.total(0)))?;
-    suggested
-        .retain(|suggested| suggested.rule.when.project.iter().all(|project| Path::new(project).is_dir()));
+    // A rule for a folder that is gone would help nobody.
+    suggested.retain(|Suggested { rule, .. }| {
+        let mut paths = rule.when.project.iter().chain(&rule.when.directory).map(Path::new);
+        paths.all(|path| path.is_relative() || path.exists())
+    });
     let mut out = terminal::out();
     if yes && !suggested.is_empty() {
         return Ok(writeln!(

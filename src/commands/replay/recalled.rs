@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use sayso_engine::{Branches, Facts, FileKind, Reason, Surroundings, Verdict, folded};
+use sayso_engine::{Branches, Facts, FileKind, Part, Reason, Surroundings, Verdict, folded};
 use sayso_gate::disk::Disk;
 use sayso_gate::surroundings::pin;
 use sayso_protocol::paths::Paths;
@@ -77,27 +77,28 @@ impl<'a> Recalled<'a> {
 
     /// Follows what a call that ran did to branches and worktrees.
     pub fn follow(&mut self, verdict: &Verdict) {
-        for part in verdict.parts.iter().filter(|part| part.plain_words.len() > 2) {
+        let is_git = |part: &&Part| matches!(part.plain_words.first(), Some(Some(name)) if name == "git" || name == "gh");
+        for part in verdict.parts.iter().filter(is_git) {
             let words: Vec<&str> =
                 part.plain_words.iter().map(|word| word.as_deref().unwrap_or("")).collect();
             let Some(cwd) = &part.cwd else { continue };
-            match words[..] {
-                ["git", "checkout" | "switch", "-b" | "-B" | "-c" | "-C", branch, ..]
-                | ["git", "switch", branch]
-                    if !branch.is_empty() && !branch.starts_with('-') =>
+            let restores_files =
+                || verdict.effects.iter().any(|judged| judged.effect.reason == Reason::LoseWork);
+            match words[1..] {
+                ["checkout", ..] if words.contains(&"--") => {}
+                ["checkout" | "switch", "-b" | "-B" | "-c" | "-C", branch, ..]
+                | ["checkout" | "switch", branch]
+                    if !branch.is_empty() && !branch.starts_with(['-', '@']) && !restores_files() =>
                 {
                     self.branch = Some((self.checkout_of(cwd).unwrap_or(cwd).to_owned(), branch.into()));
                 }
-                ["git", "checkout", ..] if words.contains(&"--") => {}
-                ["git", "checkout" | "switch", ..] | ["gh", "pr", "checkout", ..] => self.branch = None,
-                ["git", "worktree", "add", ref rest @ ..] if self.checkout_of(cwd).is_some() => {
+                ["checkout" | "switch", ..] | ["pr", "checkout" | "merge", ..] => self.branch = None,
+                ["worktree", "add", ref rest @ ..] if self.checkout_of(cwd).is_some() => {
                     let is_value = |at: usize| at > 0 && matches!(rest[at - 1], "-b" | "-B" | "--reason");
                     let mut operands =
                         (0..rest.len()).filter(|at| !rest[*at].starts_with('-') && !is_value(*at));
                     let added = operands.next().map(|at| rest[at]).filter(|path| !path.is_empty());
-                    let is_plain =
-                        verdict.effects.iter().all(|judged| judged.effect.reason != Reason::UnknownPath);
-                    let added = added.filter(|_| is_plain && self.worktrees.len() < MAX_WORKTREES);
+                    let added = added.filter(|_| self.worktrees.len() < MAX_WORKTREES);
                     self.worktrees.extend(added.map(|path| self.resolve(&cwd.join(path))));
                 }
                 _ => {}

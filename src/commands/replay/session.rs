@@ -1,7 +1,7 @@
 //! Replays one session.
 //!
 //! The simulated person refuses what the transcript shows was refused. They approve all else, for the whole task
-//! whenever the card would offer that.
+//! whenever the card would offer that. That never covers a critical file, so they approve that one file for the task.
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use std::sync::Arc;
 use sayso_agents::history::{PastCall, Session};
 use sayso_engine::policy::Policy;
 use sayso_engine::trust::{Denial, Grant, LONGEST_TASK, Moment, Offers, Scope, Term, Trust};
-use sayso_engine::{Call, Catalogue, Outcome, Override, Surroundings, Verdict, analyse, judge};
+use sayso_engine::{Call, Catalogue, Outcome, Override, Risk, Surroundings, Verdict, analyse, judge};
 
 use super::policies::Policies;
 use super::recalled::Recalled;
@@ -142,13 +142,11 @@ impl Track {
             return self.trust.deny(Denial::all_of(&id, call, &verdict));
         }
         self.trust.lift(&verdict);
-        if let Some(cover) = Offers::of(call, &verdict, around).task {
-            self.trust.grant(Grant {
-                id,
-                scope: Scope::Task,
-                cover,
-                term: Term { since: now, millis: LONGEST_TASK },
-            });
+        let offers = Offers::of(call, &verdict, around);
+        let scope =
+            if verdict.risk == Risk::Critical && offers.has(Scope::Kind) { Scope::Kind } else { Scope::Task };
+        if let Some(cover) = offers.cover(scope).cloned() {
+            self.trust.grant(Grant { id, scope, cover, term: Term { since: now, millis: LONGEST_TASK } });
         }
     }
 }
