@@ -9,6 +9,9 @@ use crate::{Action, Call, Effect, EffectKind, Part, Reason, Risk};
 const UNKNOWN: char = '…';
 /// Their values are prose, which is no part of a step's verb or target.
 const PROSE_FLAGS: [&str; 7] = ["--body", "-b", "--title", "-t", "--message", "-m", "--description"];
+/// A post through an API has its text, and the comment that it answers, in fields of these names.
+const FIELD_FLAGS: [&str; 4] = ["-f", "-F", "--field", "--raw-field"];
+const PROSE_FIELDS: [&str; 3] = ["body=", "title=", "in_reply_to="];
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "kebab-case")]
@@ -100,6 +103,7 @@ fn remote(effect: &Effect, part: &Part) -> Option<Kind> {
         match word? {
             flag if posts && PROSE_FLAGS.contains(&flag) => drop(words.next()),
             word if posts && word.split_once('=').is_some_and(|(flag, _)| PROSE_FLAGS.contains(&flag)) => {}
+            field if posts && is_prose_field(kept.last().copied(), field) => drop(kept.pop()),
             "-u" | "--set-upstream" | "-q" | "--quiet" if effect.reason == Reason::PushBranch => {}
             word => kept.push(word),
         }
@@ -111,7 +115,15 @@ fn remote(effect: &Effect, part: &Part) -> Option<Kind> {
     })
 }
 
+fn is_prose_field(flag: Option<&str>, field: &str) -> bool {
+    flag.is_some_and(|flag| FIELD_FLAGS.contains(&flag))
+        && PROSE_FIELDS.iter().any(|name| field.strip_prefix(name).is_some_and(|text| !text.starts_with('@')))
+}
+
 fn host(address: &str) -> Option<String> {
+    // Clients disagree on where the host ends when a backslash comes before an `@`.
+    let after_scheme = address.split_once("://").map_or(address, |(_, rest)| rest);
+    after_scheme.split('/').next().filter(|authority| !authority.contains(['\\', '{', '[']))?;
     let whole = if address.contains("://") { address.to_owned() } else { format!("https://{address}") };
     url::Url::parse(&whole).ok()?.host_str().map(str::to_owned)
 }
