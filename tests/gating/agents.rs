@@ -69,10 +69,7 @@ fn reasons(request: &Value) -> String {
 fn a_patch_is_judged_file_by_file() {
     let daemon = Daemon::new();
     daemon.write("project/src/deep/kept.rs", "a\n");
-    daemon.write(
-        POLICY,
-        "[[rule]]\noutcome = 'deny'\ntool = 'write'\nargument = { path = 'file_path', glob = '**/*.lock' }\n",
-    );
+    daemon.write(POLICY, "[[rule]]\noutcome = 'deny'\ntool = 'write'\nargument.file_path.glob = '*.lock'\n");
     symlink("src/deep", daemon.path("project/link")).unwrap();
     symlink(".git", daemon.path("project/inner")).unwrap();
     let cases = [
@@ -177,7 +174,10 @@ fn gemini_is_judged_on_every_target() {
     let daemon = Daemon::new();
     daemon.write("project/.env", "TOKEN=1\n");
     daemon.write("project/.gemini/settings.json", "{}");
-    daemon.write(POLICY, "[[rule]]\noutcome = 'allow'\ntool = 'fetch'\nargument = { path = 'url', glob = 'https://docs.rs/**' }\n");
+    daemon.write(
+        POLICY,
+        "[[rule]]\noutcome = 'allow'\ntool = 'fetch'\nargument.url.glob = 'https://docs.rs/*'\n",
+    );
     let fetch = |prompt| daemon.gemini("web_fetch", json!({"prompt": prompt}));
     let cases = [
         (fetch("Compare https://docs.rs/a with http://localhost:3000"), "allow"),

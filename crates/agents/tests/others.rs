@@ -135,6 +135,9 @@ fn gemini_is_judged_on_all_that_it_may_reach() {
         ("read_file", json!({"file_path": ".e\0nv"}), ".env"),
         ("write_file", json!({"file_path": "link/../.envrc"}), "/home/dev/project/.envrc"),
         ("write_file", json!({"file_path": "%2E%2E/a"}), "%2E%2E/a, /home/dev/a"),
+        ("run_shell_command", json!({"command": "bash -c rm -rf src"}), "rm -rf src"),
+        ("run_shell_command", json!({"command": "/bin/SH -c 'zsh\t-C rm -rf src'"}), "rm -rf src"),
+        ("run_shell_command", json!({"command": "bash -c 'rm -rf src'"}), "bash -c 'rm -rf src'"),
         ("read_many_files", json!({"include": ["src/**/*.rs", ".env", "*.md"]}), "src/, .env, ."),
         (
             "web_fetch",

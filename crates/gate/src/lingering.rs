@@ -43,12 +43,14 @@ pub async fn linger(gate: &Gate, source: Source, hook: net::UnixStream) -> io::R
     };
     let is_same_task =
         lock(&gate.sessions).trusted(&source.session).is_some_and(|own| own.task() == source.task);
-    if has_left && is_same_task {
+    // A subagent may outlast the turn that started it.
+    let goes_on = is_same_task || source.turn.subagent.is_some();
+    if has_left && goes_on {
         events::count_task(gate, &source.session, &source.turn, &Happening::TurnOver);
         events::follow(gate, &source, &Happening::TurnOver);
     }
     // After an interruption or a new prompt there is nothing to go on with.
-    let message = is_same_task.then(|| gate.tell(&source.session, &Message::WaitIsOver));
+    let message = goes_on.then(|| gate.tell(&source.session, &Message::WaitIsOver));
     let output = message.and_then(|message| source.agent.go_on(&message));
     hook.write_all(&server::answer(output.unwrap_or_else(Output::silent))).await
 }

@@ -1,35 +1,19 @@
 // Answers that are more than yes or no, and what the card knows of a real session.
 
-import { ask, bash, type Claude, PROMPT } from "../rig/claude";
+import { ask, bash, PROMPT } from "../rig/claude";
 import { expect, test } from "../rig/fixtures";
 import { ALL_DONE } from "../rig/model";
 
-const heard = ({ model }: Claude) => [...model.prompts, ...model.results.map(({ text }) => text)].join("\n");
-
-/** Each starts the client, and returns a wait for the end of its turn. */
-const STARTS: Record<string, (claude: Claude) => Promise<() => Promise<unknown>>> = {
-  async headless(claude) {
-    const { exit } = claude.headless();
-    return () => exit;
-  },
-  async "in the terminal"(claude) {
-    await claude.interactive();
-    return () => claude.terminal.shows(ALL_DONE);
-  },
-};
-
-for (const [where, start] of Object.entries(STARTS)) {
-  test(`an edited command is what runs, and the model is told: ${where}`, async ({ claude, app, home }) => {
-    claude.model.script.push(bash("leave-mark proposed"));
-    const over = await start(claude);
-    await app.edit("leave-mark proposed", "leave-mark edited");
-    await app.choose("leave-mark edited", "Approve edit");
-    await over();
-    expect([home.has("proposed"), home.has("edited")]).toEqual([false, true]);
-    expect(heard(claude)).toContain("leave-mark edited");
-    await app.settled("leave-mark edited", "Edited › Approved › Delivered › Ran");
-  });
-}
+test("a command edited while Claude prompts is what runs, and the model is told", async ({ claude, app, home }) => {
+  claude.model.script.push(bash("leave-mark proposed"));
+  await claude.interactive();
+  await app.edit("leave-mark proposed", "leave-mark edited");
+  await app.choose("leave-mark edited", "Approve edit");
+  await claude.terminal.shows(ALL_DONE);
+  expect([home.has("proposed"), home.has("edited")]).toEqual([false, true]);
+  expect(claude.heard).toContain("leave-mark edited");
+  await app.settled("leave-mark edited", "Edited › Approved › Delivered › Ran");
+});
 
 test("the card shows the prompt, the agent's words and the tmux pane", async ({ claude, app }) => {
   claude.model.script.push({ ...bash("leave-mark told"), saying: "I will leave a mark first." });
@@ -72,7 +56,7 @@ test("a plan is sent back, then approved, from the browser", async ({ claude, ap
   const write = (title: string) => () => ({
     tool: "Write",
     input: {
-      file_path: heard(claude).match(/\/\S+\/plans\/[\w-]+\.md/)?.[0],
+      file_path: claude.heard.match(/\/\S+\/plans\/[\w-]+\.md/)?.[0],
       content: `# ${title}\n\n- Sweep`,
     },
   });

@@ -28,6 +28,10 @@ export class Sayso {
     }).toPass({ intervals: [50, 100], timeout: 40_000 });
   }
 
+  freeze() {
+    this.daemon?.child.kill("SIGSTOP");
+  }
+
   async kill() {
     this.daemon?.child.kill("SIGKILL");
     await this.daemon?.exit;

@@ -1,3 +1,4 @@
+import { computed } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { snapshots } from "../api/live";
 import { agentName } from "../names";
@@ -7,12 +8,15 @@ import { Banner } from "../ui/notices";
 import { say } from "../words";
 import { folderName } from "./actions";
 
+export const atTerminal = computed(() =>
+  [...(sessions.value?.values() ?? [])].filter(({ activity }) => activity === "at-terminal"),
+);
+
 /** The agents that ask at their own terminal, for which there is no card. */
 export function AtTerminal() {
   // The next snapshot tries again, and the Sessions screen reports a failure.
   useEffect(() => snapshots.subscribe((count) => void (count > 0 && fetchSessions().catch(() => {}))), []);
-  const waiting = [...(sessions.value?.values() ?? [])].filter(({ activity }) => activity === "at-terminal");
-  return waiting.map((session) => {
+  return atTerminal.value.map((session) => {
     const who = say("notice-who", {
       agent: agentName(session.agent),
       folder: folderName(session.project ?? session.host),

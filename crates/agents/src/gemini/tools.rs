@@ -30,6 +30,9 @@ const BOOKKEEPING: [&str; 16] = [
     "write_todos",
 ];
 
+/// As many as Gemini takes off.
+const MAX_WRAPPERS: usize = 5;
+
 /// Also returns the folder that the call works in. `root` is the one that Gemini was started in.
 pub fn action(tool: &str, input: &Value, root: &Path) -> Result<(Action, PathBuf), UnreadablePayload> {
     let arguments = Arguments(input);
@@ -39,7 +42,9 @@ pub fn action(tool: &str, input: &Value, root: &Path) -> Result<(Action, PathBuf
     let file = || arguments.required("file_path");
     let action = match tool {
         "run_shell_command" => {
-            let action = Action::Shell { command: arguments.required("command")?, unsandboxed: false };
+            let command = arguments.required("command")?;
+            let unsandboxed = !input["additional_permissions"].is_null();
+            let action = Action::Shell { command: unwrapped(&command).unwrap_or(command), unsandboxed };
             return Ok((action, folded(root, &arguments.folder("dir_path")?)));
         }
         "read_file" => each_reading(file()?, &|path| Action::Read { path }),
@@ -80,6 +85,35 @@ pub fn action(tool: &str, input: &Value, root: &Path) -> Result<(Action, PathBuf
     Ok((action, root.into()))
 }
 
+/// Gemini takes `bash -c` off a command, even where that changes it: given `bash -c rm -rf src`, bash
+/// would run a bare `rm`. `None` if the two would do the same.
+fn unwrapped(command: &str) -> Option<String> {
+    let (mut command, mut differs) = (command.trim().to_owned(), false);
+    for _ in 0..MAX_WRAPPERS {
+        let Some(rest) = after_wrapper(&command).filter(|rest| !rest.starts_with(['-', '+'])) else { break };
+        if rest.starts_with(['\'', '"']) {
+            let Some([inner]) = shlex::split(rest).and_then(|words| <[String; 1]>::try_from(words).ok()) else { break };
+            command = inner;
+        } else {
+            (command, differs) = (rest.to_owned(), true);
+        }
+    }
+    differs.then_some(command)
+}
+
+fn after_wrapper(command: &str) -> Option<&str> {
+    let (program, rest) = command.trim_start_matches(is_space).split_once(is_space)?;
+    let (flag, rest) = rest.trim_start_matches(is_space).split_once(is_space)?;
+    let name = program.rsplit('/').next().filter(|_| program.chars().all(|letter| letter.is_alphanumeric() || "/._-~".contains(letter)))?.to_lowercase();
+    let is_wrapper = matches!(name.as_str(), "sh" | "bash" | "zsh") && flag.eq_ignore_ascii_case("-c");
+    is_wrapper.then(|| rest.trim_matches(is_space))
+}
+
+/// JavaScript's white space.
+fn is_space(letter: char) -> bool {
+    letter == '\u{feff}' || letter.is_whitespace() && letter != '\u{85}'
+}
+
 fn limited(actions: impl Iterator<Item = Action>) -> Result<Action, UnreadablePayload> {
     let actions = Vec::from_iter(actions.take(MAX_TARGETS + 1));
     if actions.len() > MAX_TARGETS { Err(UnreadablePayload::TooMany) } else { Ok(Action::all(actions)) }
@@ -87,10 +121,7 @@ fn limited(actions: impl Iterator<Item = Action>) -> Result<Action, UnreadablePa
 
 /// Each word that holds an address, and each further address in such a word.
 fn addresses(prompt: &str) -> impl Iterator<Item = &str> {
-    // JavaScript's white space, by which Gemini splits.
-    let words =
-        prompt.split(|letter: char| letter == '\u{feff}' || letter.is_whitespace() && letter != '\u{85}');
-    words.flat_map(|word| {
+    prompt.split(is_space).flat_map(|word| {
         let scheme = |(at, _)| word[..at].trim_end_matches(|letter: char| letter.is_ascii_alphabetic()).len();
         let starts = Vec::from_iter(word.match_indices("://").map(scheme).take(MAX_TARGETS + 1));
         (0..starts.len()).map(move |index| {
