@@ -18,6 +18,7 @@ mod language;
 mod life;
 mod mock;
 mod notifying;
+mod policy;
 mod process;
 mod project;
 mod push;

@@ -21,7 +21,8 @@ export class ApiError extends Error {
 
 export const messageOf = (error: unknown) => (error instanceof ApiError ? error.message : say("unreachable"));
 
-export async function send(method: string, path: string, body?: object): Promise<Response> {
+/** A `body` that is text is JSON already. */
+export async function send(method: string, path: string, body?: object | string): Promise<Response> {
   const bearer = token.value;
   const response = await fetch(`/api/${path}`, {
     method,
@@ -29,7 +30,7 @@ export async function send(method: string, path: string, body?: object): Promise
       ...(bearer && { authorization: `Bearer ${bearer}` }),
       ...(body && { "content-type": "application/json" }),
     },
-    body: body && JSON.stringify(body),
+    body: typeof body === "string" ? body : body && JSON.stringify(body),
     cache: "no-store",
     signal: AbortSignal.timeout(PATIENCE_MS),
   }).catch(() => {

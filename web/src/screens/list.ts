@@ -15,6 +15,7 @@ export const SCREENS = [
   { name: "pending", icon: "inbox", View: Pending },
   { name: "sessions", icon: "pulse", View: Sessions },
   { name: "history", icon: "clock", View: History },
+  { name: "rules", icon: "shield", View: onDemand(() => import("../rules/Rules")) },
   { name: "servers", icon: "plug", View: onDemand(() => import("../servers/Servers")) },
   { name: "devices", icon: "phone", View: Devices },
 ] as const satisfies { name: string; icon: IconName; View: ComponentType }[];

@@ -92,7 +92,10 @@ fn unwrapped(command: &str) -> Option<String> {
     for _ in 0..MAX_WRAPPERS {
         let Some(rest) = after_wrapper(&command).filter(|rest| !rest.starts_with(['-', '+'])) else { break };
         if rest.starts_with(['\'', '"']) {
-            let Some([inner]) = shlex::split(rest).and_then(|words| <[String; 1]>::try_from(words).ok()) else { break };
+            let Some([inner]) = shlex::split(rest).and_then(|words| <[String; 1]>::try_from(words).ok())
+            else {
+                break;
+            };
             command = inner;
         } else {
             (command, differs) = (rest.to_owned(), true);
@@ -104,7 +107,11 @@ fn unwrapped(command: &str) -> Option<String> {
 fn after_wrapper(command: &str) -> Option<&str> {
     let (program, rest) = command.trim_start_matches(is_space).split_once(is_space)?;
     let (flag, rest) = rest.trim_start_matches(is_space).split_once(is_space)?;
-    let name = program.rsplit('/').next().filter(|_| program.chars().all(|letter| letter.is_alphanumeric() || "/._-~".contains(letter)))?.to_lowercase();
+    let name = program
+        .rsplit('/')
+        .next()
+        .filter(|_| program.chars().all(|letter| letter.is_alphanumeric() || "/._-~".contains(letter)))?
+        .to_lowercase();
     let is_wrapper = matches!(name.as_str(), "sh" | "bash" | "zsh") && flag.eq_ignore_ascii_case("-c");
     is_wrapper.then(|| rest.trim_matches(is_space))
 }
