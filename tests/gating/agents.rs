@@ -69,7 +69,10 @@ fn reasons(request: &Value) -> String {
 fn a_patch_is_judged_file_by_file() {
     let daemon = Daemon::new();
     daemon.write("project/src/deep/kept.rs", "a\n");
-    daemon.write(POLICY, "[[rule]]\noutcome = 'deny'\ntool = 'write'\nargument.file_path.glob = '*.lock'\n");
+    daemon.write(
+        POLICY,
+        "[[rule]]\noutcome = 'deny'\ntool_type = 'write'\nargument.file_path.glob = '*.lock'\n",
+    );
     symlink("src/deep", daemon.path("project/link")).unwrap();
     symlink(".git", daemon.path("project/inner")).unwrap();
     let cases = [
@@ -176,7 +179,7 @@ fn gemini_is_judged_on_every_target() {
     daemon.write("project/.gemini/settings.json", "{}");
     daemon.write(
         POLICY,
-        "[[rule]]\noutcome = 'allow'\ntool = 'fetch'\nargument.url.glob = 'https://docs.rs/*'\n",
+        "[[rule]]\noutcome = 'allow'\ntool_type = 'fetch'\nargument.url.glob = 'https://docs.rs/*'\n",
     );
     let fetch = |prompt| daemon.gemini("web_fetch", json!({"prompt": prompt}));
     let cases = [

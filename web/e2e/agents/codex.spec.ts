@@ -13,7 +13,12 @@ for (const [how, make] of Object.entries({
   directly: (cmd: string, more = {}) => exec(cmd, more),
   "from a script": (cmd: string, more = {}) => inScript({ cmd, ...more }),
 })) {
-  test(`leaving the sandbox is on the card, and is asked once: ${how}`, async ({ codex, home, app, sayso }) => {
+  test(`leaving the sandbox is on the card, and is asked once: ${how}`, async ({
+    codex,
+    home,
+    app,
+    sayso,
+  }) => {
     home.write("project/node_modules/a.js", "");
     // Codex prompts for the first too, though it stays inside.
     codex.model.script.push(make("rm -rf node_modules"), make("leave-mark ../outside", ESCALATED));
@@ -60,7 +65,9 @@ test.describe("a model that ends its turn while a call waits", () => {
   test("is kept, and then collects the result", async ({ codex, home, sayso }) => {
     codex.model.script.push(impatient, { text: "I give up." }, collect);
     const { child, exit } = codex.headless();
-    await new Promise((resolve) => child.stderr?.on("data", (text) => text.includes("hook: Stop") && resolve(0)));
+    await new Promise((resolve) =>
+      child.stderr?.on("data", (text) => text.includes("hook: Stop") && resolve(0)),
+    );
     await sayso.run("approve", (await sayso.waiting())[0].id);
     expect((await exit).stdout).toContain(ALL_DONE);
     expect(home.has("slow")).toBe(true);
@@ -102,11 +109,21 @@ test.describe("a model that ends its turn while a call waits", () => {
 });
 
 test("a patch is one card with a diff for each file", async ({ codex, home, app, sayso }) => {
-  home.commit("Start", { "README.md": "# Demo\nhello\n", "src/main.rs": "fn main() {}\n", "old.txt": "stale\n" });
+  home.commit("Start", {
+    "README.md": "# Demo\nhello\n",
+    "src/main.rs": "fn main() {}\n",
+    "old.txt": "stale\n",
+  });
   codex.model.script.push(
     patch(
       ...["*** Update File: README.md", "@@", "-hello", "+goodbye"],
-      ...["*** Update File: src/main.rs", "*** Move to: src/app.rs", "@@", "-fn main() {}", "+fn main() { run() }"],
+      ...[
+        "*** Update File: src/main.rs",
+        "*** Move to: src/app.rs",
+        "@@",
+        "-fn main() {}",
+        "+fn main() { run() }",
+      ],
       ...["*** Delete File: old.txt", "*** Add File: ../notes.txt", "+first line"],
     ),
   );
@@ -118,10 +135,16 @@ test("a patch is one card with a diff for each file", async ({ codex, home, app,
     /New file: ..\/notes.txt.*first line/s,
   ]);
   await expectNoSidewaysScroll(app.page);
-  expect(await sayso.run("pending")).toMatch(/Moves src\/main.rs to src\/app.rs.*\+goodbye.*-stale.*\+first line/s);
+  expect(await sayso.run("pending")).toMatch(
+    /Moves src\/main.rs to src\/app.rs.*\+goodbye.*-stale.*\+first line/s,
+  );
   await app.choose("README.md", "Approve");
   await exit;
-  expect(["src/app.rs", "old.txt", "../notes.txt"].map((file) => home.has(file))).toEqual([true, false, true]);
+  expect(["src/app.rs", "old.txt", "../notes.txt"].map((file) => home.has(file))).toEqual([
+    true,
+    false,
+    true,
+  ]);
   await app.settled("README.md", "Approved › Delivered › Ran");
 });
 
@@ -134,7 +157,9 @@ for (const opening of ["apply_patch", "cd src && apply_patch"]) {
     await sayso.run("approve", (await sayso.waiting())[0].id);
     await exit;
     expect(existsSync(outside)).toBe(true);
-    await expect.poll(() => sayso.record()).toMatchObject([{ standing: { state: "approved", result: "ran" } }]);
+    await expect
+      .poll(() => sayso.record())
+      .toMatchObject([{ standing: { state: "approved", result: "ran" } }]);
   });
 }
 

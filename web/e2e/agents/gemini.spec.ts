@@ -5,7 +5,11 @@ import { ALL_DONE } from "../rig/model";
 
 const OWN_PROMPT = "Allow once";
 
-test("in an untrusted folder, where no hook runs, Gemini prompts by itself", async ({ gemini, home, sayso }) => {
+test("in an untrusted folder, where no hook runs, Gemini prompts by itself", async ({
+  gemini,
+  home,
+  sayso,
+}) => {
   gemini.trustFolder(false);
   gemini.model.script.push(gemini.shell("leave-mark unguarded"));
   await gemini.interactive();

@@ -4,7 +4,11 @@ import { ask, bash, PROMPT } from "../rig/claude";
 import { expect, test } from "../rig/fixtures";
 import { ALL_DONE } from "../rig/model";
 
-test("a command edited while Claude prompts is what runs, and the model is told", async ({ claude, app, home }) => {
+test("a command edited while Claude prompts is what runs, and the model is told", async ({
+  claude,
+  app,
+  home,
+}) => {
   claude.model.script.push(bash("leave-mark proposed"));
   await claude.interactive();
   await app.edit("leave-mark proposed", "leave-mark edited");
