@@ -41,3 +41,27 @@ impl Client {
         Some(Self { budget, has_chat: capabilities["elicitation"].as_object().is_some_and(has_forms) })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_budget_ends_before_the_clients_own_timeout() {
+        let timeouts = [
+            ("claude-code", None),
+            ("codex-mcp-client", Some(300)),
+            ("gemini-cli-mcp-client", Some(600)),
+            ("other", Some(60)),
+        ];
+        for (name, timeout) in timeouts {
+            let opening = json!({"id": 0, "method": "initialize", "params": {"clientInfo": {"name": name}}});
+            let budget = Client::of(&Message::read(opening.to_string().into()).unwrap()).unwrap().budget;
+            let fits =
+                |(budget, timeout): (Duration, u64)| (timeout * 4 / 5..timeout).contains(&budget.as_secs());
+            assert!(budget.zip(timeout).map_or(budget.is_none() && timeout.is_none(), fits), "{name}");
+        }
+    }
+}

@@ -143,3 +143,36 @@ impl Skeleton {
         Glance::at(&closed)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_skeleton_says_what_the_whole_message_does_wherever_it_is_cut() {
+        for message in [
+            r#"{"result":{"content":[{"text":"\"}],\"isError\":true \\","id":9}],"isError":false},"id":"a\"b"}"#,
+            r#"{"id":1,"result":{"a":[[{}],"]"],"resultType":"input_required","requestState":"\\\u0041"}}"#,
+            r#"{"error":{"code":-1,"data":{"result":{}}},"id":2}"#,
+        ] {
+            let whole = Glance::at(message.as_bytes()).unwrap();
+            for size in 1..message.len() {
+                let mut skeleton = Skeleton::default();
+                message.as_bytes().chunks(size).for_each(|chunk| skeleton.feed(chunk));
+                let glance = skeleton.glance().unwrap();
+                assert!(
+                    skeleton.is_complete() && glance.id == whole.id && glance.end == whole.end,
+                    "{message}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_skeleton_stays_small() {
+        let mut skeleton = Skeleton::default();
+        let message = format!(r#"{{"result":{{"text":"{}"}},"id":1}}"#, "a".repeat(5 * MAX_SKELETON));
+        message.as_bytes().chunks(60_000).for_each(|chunk| skeleton.feed(chunk));
+        assert!(skeleton.kept.len() < 100 && skeleton.glance().unwrap().id.is_some());
+    }
+}
