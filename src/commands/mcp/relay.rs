@@ -1,6 +1,7 @@
 //! The relay's command line.
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::net::{SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -130,11 +131,9 @@ impl Relay {
         if !address.ip().is_loopback() {
             tracing::warn!("{address} is plain HTTP: anyone on the network can read calls and the token");
         }
-        println!(
-            "Relaying {} at http://{address}/mcp\nClients send the token in {}",
-            self.name,
-            file.display()
-        );
+        let (name, file) = (&self.name, file.display());
+        writeln!(io::stdout(), "Relaying {name} at http://{address}/mcp\nClients send the token in {file}")
+            .ok();
         Ok(Listen { listener, token })
     }
 }
