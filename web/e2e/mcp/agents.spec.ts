@@ -19,7 +19,7 @@ const NOTE: Record<Agent, Step> = {
 };
 /** Without hooks, an agent has to be told to leave the asking to the relay. */
 const UNGUARDED: Record<Agent, string[]> = {
-  claude: ["--allowedTools", "mcp__my-notes"],
+  claude: ["--allowedTools", "mcp__my-notes,Bash"],
   codex: ["--dangerously-bypass-approvals-and-sandbox"],
   gemini: ["--yolo"],
 };
@@ -32,7 +32,9 @@ function addServer(home: Home, agent: Agent, [command = "", ...args]: string[], 
     return appendFileSync(join(home.path, ".codex/config.toml"), table);
   }
   const file = agent === "claude" ? ".claude/.claude.json" : ".gemini/settings.json";
-  const entry = { ...(isAddress ? { type: "http", url: command } : { command, args }), timeout: seconds * 1000 };
+  const server = isAddress ? { type: "http", url: command } : { command, args };
+  // Headless, Gemini hides the tools of a server that it does not trust.
+  const entry = { ...server, timeout: seconds * 1000, ...(agent === "gemini" && { trust: true }) };
   const settings = JSON.parse(readFileSync(join(home.path, file), "utf8"));
   home.write(file, JSON.stringify({ ...settings, mcpServers: { "my-notes": entry } }));
 }
@@ -66,6 +68,23 @@ for (const agent of Object.keys(CLIENTS) as Agent[]) {
       expect(client.heard).toMatch(new RegExp(`${STILL_WAITING}[^]*Noted: hello`));
       expect(mcp.notes).toEqual(["hello"]);
       expect(await sayso.record()).toMatchObject([{ agent: "mcp", result: "ran" }]);
+    });
+
+    test("a call that it has given up on does not run", async ({ client, mcp, sayso, home }) => {
+      await sayso.run("uninstall", agent, "--yes");
+      addServer(home, agent, mcp.relay(STDIO_SERVER), 5);
+      home.write("bin/wait-for-test", "#!/bin/sh\nuntil [ -e go-on ]; do sleep 0.1; done\n", 0o755);
+      client.model.script.push(NOTE[agent], client.shell("wait-for-test"), NOTE[agent]);
+      const running = client.headless(...UNGUARDED[agent]);
+      const [request] = await sayso.waiting();
+      await expect.poll(() => client.model.results).not.toEqual([]);
+      await sayso.run("approve", request.id);
+      await setTimeout(1000);
+      expect(mcp.notes).toEqual([]);
+
+      home.write("project/go-on", "");
+      await running.exit;
+      expect(mcp.notes).toEqual(["hello"]);
     });
   });
 }

@@ -1,4 +1,4 @@
-// The official conformance suite must find the same, check by check, through the relay as directly.
+// The official conformance suite must find the same through the relay as directly.
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -19,7 +19,7 @@ for (const [revision, count] of [
 ] as const) {
   test(`the conformance suite for ${revision} finds the same through the relay`, async ({ mcp, home }) => {
     test.slow();
-    mcp.allow();
+    mcp.allow('server = "my-notes"\nup_to = "critical"');
     const run = async (name: string, url: string) => {
       const folder = join(home.path, name);
       await mcp.start([...program("conformance"), "server", "--url", url, "--requirements", revision, "-o", folder]).exit;
@@ -31,20 +31,19 @@ for (const [revision, count] of [
       return Object.fromEntries(scenarios);
     };
 
+    // A check that applies only to a stream is left out where the answer is plain JSON.
+    const faults = (results: Record<string, string[]>) =>
+      required(revision).map((name) => [name, results[name]?.filter((check) => !check.endsWith("SUCCESS"))]);
+
     const server = await mcp.httpServer();
     const direct = await run("direct", server);
-    const passed = required(revision).filter((name) => direct[name]?.every((check) => !check.endsWith("FAILURE")));
-    expect.soft(passed).toEqual(required(revision));
-    expect(required(revision)).toHaveLength(count);
+    expect(faults(direct)).toEqual(required(revision).map((name) => [name, []]));
+    expect(faults(direct)).toHaveLength(count);
+    expect(await run("HTTP to HTTP", await mcp.listen(server))).toEqual(direct);
 
     // The suite speaks only HTTP, so a second relay stands behind the first to have a stdio client.
-    const paths = {
-      "HTTP to HTTP": server,
-      "HTTP to stdio, then stdio to stdio": mcp.relay(STDIO_SERVER),
-      "HTTP to stdio, then stdio to HTTP": mcp.relay(server),
-    };
-    for (const [name, upstream] of Object.entries(paths)) {
-      expect.soft(await run(name, await mcp.listen(upstream)), name).toEqual(direct);
+    for (const [name, upstream] of Object.entries({ "stdio to stdio": STDIO_SERVER, "stdio to HTTP": server })) {
+      expect(faults(await run(name, await mcp.listen(mcp.relay(upstream)))), name).toEqual(faults(direct));
     }
   });
 }

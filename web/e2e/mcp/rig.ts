@@ -54,7 +54,7 @@ class Mcp {
     return `${address}/${readFileSync(join(this.home.path, ".sayso/data/mcp-my-notes.token"), "utf8")}`;
   }
 
-  allow(condition = 'server = "my-notes"') {
+  allow(condition: string) {
     this.home.write(".sayso/policy.toml", `[[rule]]\noutcome = "allow"\n${condition}\n`);
   }
 

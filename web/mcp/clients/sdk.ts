@@ -27,7 +27,7 @@ async function connect(): Promise<[{ close(): Promise<void> }, () => Promise<unk
   const client = new Client(info, { capabilities: { elicitation: {} }, versionNegotiation });
   client.setRequestHandler("elicitation/create", ({ params }) => {
     console.error(`Asked: ${params.message}`);
-    return { action: "accept", content: approvesInChat ? { approve: true } : { name: "Ada", color: "red" } };
+    return { action: "accept", content: { approve: Boolean(approvesInChat), name: "Ada", color: "red" } };
   });
   await client.connect(url ? new StreamableHTTPClientTransport(url) : new StdioClientTransport({ command, args }));
   return [client, () => client.callTool(call, options)];

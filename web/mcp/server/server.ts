@@ -1,5 +1,5 @@
 // One server for both eras, with what the conformance suite asks for.
-import { inputRequired, ResourceNotFoundError, Server } from "@modelcontextprotocol/server";
+import { fromJsonSchema, inputRequired, McpServer, ResourceNotFoundError } from "@modelcontextprotocol/server";
 import { embedded, IMAGE, question, SCHEMAS, said, TOOLS } from "./tools.ts";
 
 const PROMPTS = {
@@ -13,7 +13,7 @@ const RESOURCES = ["test://static-text", "test://static-binary", "test://watched
 const TRIGGERS = { test_trigger_tool_change: "tools", test_trigger_prompt_change: "prompts" } as const;
 
 /** `announce` tells subscribers of a changed list, where no connection of this server's own can. */
-export function createServer(announce?: (list: "tools" | "prompts") => void): Server {
+export function createServer(announce?: (list: "tools" | "prompts") => void): McpServer {
   const listChanged = true;
   const capabilities = {
     tools: { listChanged },
@@ -22,7 +22,11 @@ export function createServer(announce?: (list: "tools" | "prompts") => void): Se
     logging: {},
     completions: {},
   };
-  const server = new Server({ name: "fixture", version: "1" }, { capabilities });
+  const known = new McpServer({ name: "fixture", version: "1" }, { capabilities });
+  // The SDK checks the headers of a tool that it knows. The handlers below then take the place of its own.
+  const inputSchema = fromJsonSchema({ type: "object", properties: { ...SCHEMAS.test_custom_headers } });
+  known.registerTool("test_custom_headers", { inputSchema }, () => ({ content: [] }));
+  const { server } = known;
   const described = (name: string) => ({ name, description: `About ${name}` });
 
   server.setRequestHandler("tools/list", () => ({
@@ -64,5 +68,5 @@ export function createServer(announce?: (list: "tools" | "prompts") => void): Se
   });
   server.setRequestHandler("resources/subscribe", () => ({}));
   server.setRequestHandler("resources/unsubscribe", () => ({}));
-  return server;
+  return known;
 }

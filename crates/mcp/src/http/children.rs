@@ -24,6 +24,8 @@ use crate::{Relay, lock};
 
 /// Few clients end their sessions. Past this, the one that has been idle longest makes room.
 const MAX_SESSIONS: usize = 32;
+/// Past this, the version that was asked for last makes room. It is most likely one that the server refuses.
+const MAX_VERSIONS: usize = 4;
 const LONGEST_IDLE: Duration = Duration::from_secs(30 * 60);
 const FIRST_MODERN: &[u8] = b"2026-07-28";
 
@@ -31,7 +33,8 @@ pub struct Children {
     relay: Arc<Relay>,
     command: Vec<OsString>,
     sessions: Mutex<HashMap<String, Session>>,
-    shared: Mutex<Option<Arc<Child>>>,
+    /// By protocol version, oldest first. A stdio server looks at the version of its first message only.
+    shared: Mutex<Vec<(String, Arc<Child>)>>,
 }
 
 struct Session {
@@ -58,7 +61,7 @@ impl Children {
 
     pub async fn stop(&self) {
         let mut all: Vec<_> = lock(&self.sessions).drain().map(|(_, session)| session.child).collect();
-        all.extend(lock(&self.shared).take());
+        all.extend(lock(&self.shared).drain(..).map(|(_, child)| child));
         all.iter().for_each(|child| child.stop());
         for child in all {
             child.ended().await;
@@ -129,11 +132,21 @@ impl Children {
         }
         mirror::check(message, &self.relay.gate.tools, headers, request.is_some())
             .map_err(|why| Rejection::mismatch(message, why))?;
+        let version = message
+            .version()
+            .or(headers.get(VERSION).and_then(|given| given.to_str().ok()))
+            .unwrap_or_default();
         let mut shared = lock(&self.shared);
-        match shared.as_ref().filter(|child| !child.has_ended()) {
-            Some(child) => Ok(child.clone()),
-            None => Ok(shared.insert(self.start(Audience::Shared, request)?).clone()),
+        shared.retain(|(_, child)| !child.has_ended());
+        if let Some((_, child)) = shared.iter().find(|(known, _)| known == version) {
+            return Ok(child.clone());
         }
+        if shared.len() == MAX_VERSIONS {
+            shared.pop().inspect(|(_, child)| child.stop());
+        }
+        let child = self.start(Audience::Shared, request)?;
+        shared.push((version.to_owned(), child.clone()));
+        Ok(child)
     }
 
     /// Returns the new session's id.

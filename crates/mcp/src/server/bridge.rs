@@ -97,7 +97,7 @@ impl Bridge {
         let (is_modern, is_subscription) = (message.version().is_some(), message.is("subscriptions/listen"));
         lock(&self.requests).push(Request { id: watch.id.clone(), is_modern, is_subscription, stay });
         let exchange = async {
-            if message.is("initialize") {
+            if message.is("initialize") && !is_modern {
                 self.open(&mut *self.session.lock().await, &message, &self.outlet).await
             } else {
                 self.request(&message, &mut watch).await

@@ -125,9 +125,16 @@ impl Remote {
         mut watch: Option<&mut Watch>,
         outlet: &Outlet,
     ) -> io::Result<Option<Glance>> {
-        let keeps_all = watch.as_ref().is_some_and(|watch| watch.lists_tools);
         loop {
-            let glance = match source.gather(if keeps_all { MAX_KEPT } else { SMALL }).await? {
+            let mut gathered = source.gather(SMALL).await?;
+            // A list can also come on a resumed stream, where nothing expects it.
+            let keeps_all = matches!(gathered, Gathered::Begun)
+                && (watch.as_ref().is_some_and(|watch| watch.lists_tools)
+                    || source.glance().is_some_and(|start| start.tools.is_some()));
+            if keeps_all {
+                gathered = source.gather(MAX_KEPT).await?;
+            }
+            let glance = match gathered {
                 Gathered::Nothing => return Ok(None),
                 Gathered::Begun if keeps_all => {
                     outlet.message(replies::too_large(watch.map(|watch| &watch.id))).await;

@@ -123,11 +123,11 @@ impl Routes {
             return Some(outlet.clone());
         }
         let response = start().filter(|glance| glance.end.is_some())?;
-        let route = match (&response.id, &self.open[..]) {
-            (Some(id), open) => open.iter().find(|route| route.id() == id)?,
-            (None, [only]) => only,
-            (None, _) => return None,
-        };
+        // Some servers put the id last.
+        let may_be =
+            |route: &&Route| response.id.as_ref().map_or(!route.is_subscription, |id| route.id() == id);
+        let mut candidates = self.open.iter().filter(may_be);
+        let route = candidates.next().filter(|_| candidates.next().is_none())?;
         route.outlet.clone().filter(|_| route.alias.is_none())
     }
 
