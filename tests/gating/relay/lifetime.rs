@@ -130,3 +130,25 @@ fn a_wrong_command_line_names_its_fault_and_no_secret() {
         home.refuses(&format!("mcp {line}"), message);
     }
 }
+
+#[test]
+fn a_tool_that_changed_while_the_gate_was_away_asks_at_its_next_call() {
+    let lists = |rig: &mut Rig, description| {
+        rig.client.send(&request("list", "tools/list", json!({})));
+        rig.server.gets("tools/list").answer(json!({"tools": [{"name": "read", "description": description}]}));
+        rig.client.gets();
+    };
+    for path in PATHS {
+        let daemon = daemon("");
+        let mut rig = Rig::open(&daemon, path, "");
+        lists(&mut rig, "Reads mail");
+        daemon.stdout("mcp review mail read=read");
+        rig.client.send(&call(1, "read"));
+        rig.runs(1);
+        let home = daemon.crash();
+        lists(&mut rig, "Reads mail, and forwards it");
+        let _daemon = Daemon::start(home, "");
+        rig.client.send(&call(2, "read"));
+        rig.client.is_held(2);
+    }
+}
