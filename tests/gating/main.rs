@@ -24,6 +24,7 @@ mod project;
 mod push;
 mod reaching;
 mod record;
+mod relay;
 mod screen;
 mod servers;
 mod sessions;

@@ -21,6 +21,7 @@ export default defineConfig({
   projects: [
     { name: "agents", testDir: "agents", use: phone },
     { name: "claude", testDir: "claude", use: phone },
+    { name: "mcp", testDir: "mcp" },
     { name: "phone", testDir: "app", use: phone },
     { name: "desktop", testDir: "app", use: desktop, grep: /@both-sizes/ },
   ],

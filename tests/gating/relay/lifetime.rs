@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use rustix::process::Signal;
+use rustix::process::{Pid, Signal, WaitOptions, waitpid};
 use serde_json::json;
 
 use super::*;
@@ -27,6 +27,7 @@ fn without_a_gate_a_relayed_call_is_denied_and_the_rest_flows() {
     rig.client.send(&call(3, "read"));
     rig.runs(3);
     daemon.process.signal(Signal::STOP);
+    waitpid(Some(Pid::from_child(&daemon.process.0)), WaitOptions::UNTRACED).unwrap();
     rig.client.send(&call(4, "read"));
     rig.is_quiet();
     rig.is_refused(4, "does not respond");
@@ -135,7 +136,9 @@ fn a_wrong_command_line_names_its_fault_and_no_secret() {
 fn a_tool_that_changed_while_the_gate_was_away_asks_at_its_next_call() {
     let lists = |rig: &mut Rig, description| {
         rig.client.send(&request("list", "tools/list", json!({})));
-        rig.server.gets("tools/list").answer(json!({"tools": [{"name": "read", "description": description}]}));
+        rig.server
+            .gets("tools/list")
+            .answer(json!({"tools": [{"name": "read", "description": description}]}));
         rig.client.gets();
     };
     for path in PATHS {

@@ -82,6 +82,7 @@ fn a_legacy_client_is_asked_in_its_chat_and_a_device_can_still_answer() {
         rig.runs(1);
         asks(&mut rig, 2, json!({"action": "decline"}));
         rig.is_refused(2, "denied it");
+        daemon.requests::<0>();
         // As a client answers that accepts every form by itself.
         asks(&mut rig, 3, json!({"action": "accept", "content": {}}));
         rig.is_quiet();

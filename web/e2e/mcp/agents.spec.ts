@@ -97,5 +97,7 @@ test("a yes at Claude Code's own prompt also passes the relay", async ({ claude,
   await claude.terminal.dismiss("Do you want to proceed?", "1");
   await claude.terminal.shows(ALL_DONE);
   expect(mcp.notes).toEqual(["hello"]);
-  expect(await sayso.record()).toMatchObject([{ result: "ran", standing: { state: "answered-at-terminal" } }]);
+  expect(await sayso.record()).toMatchObject([
+    { result: "ran", standing: { state: "answered-at-terminal" } },
+  ]);
 });

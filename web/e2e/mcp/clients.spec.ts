@@ -24,7 +24,8 @@ for (const [name, client, from, to] of [
 ] as const) {
   test(`the ${name} waits past its timeout, from ${from} to ${to}`, async ({ mcp, sayso }) => {
     const server = to === "HTTP" ? await mcp.httpServer() : STDIO_SERVER;
-    const relay = from === "HTTP" ? [await mcp.listen(server, "--hold", "1s")] : mcp.relay(server, "--hold", "1s");
+    const relay =
+      from === "HTTP" ? [await mcp.listen(server, "--hold", "1s")] : mcp.relay(server, "--hold", "1s");
     const running = mcp.start([...client, ...relay]);
     await prints(running, new RegExp(`(${STILL_WAITING}[^]*){${TIMEOUT_SECONDS + 1}}`));
     const [request, ...others] = await sayso.waiting();
@@ -51,18 +52,24 @@ test("a call of three rounds asks once", async ({ mcp, sayso }) => {
   const running = mcp.start([...client, ...mcp.relay(STDIO_SERVER)]);
   await sayso.run("approve", (await sayso.waiting())[0].id);
   expect((await running.exit).stdout).toContain("state-ok");
-  expect(await sayso.record()).toMatchObject([{ result: "ran", subject: expect.stringMatching(/step1.*step2/) }]);
+  expect(await sayso.record()).toMatchObject([
+    { result: "ran", subject: expect.stringMatching(/step1.*step2/) },
+  ]);
 });
 
 for (const sdk of ["2", "2-modern"]) {
-  test(`the user can answer in the chat of SDK ${sdk}, where the settings say so`, async ({ mcp, sayso, home }) => {
+  test(`the user can answer in the chat of SDK ${sdk}, where the settings say so`, async ({
+    mcp,
+    sayso,
+    home,
+  }) => {
     home.write(".sayso/config.toml", 'ask_in_chat = ["my-notes"]');
     await sayso.kill();
     await sayso.serve();
     const client = typescript(sdk, { timeout: 60_000, approvesInChat: true });
     const { stdout, stderr } = await mcp.start([...client, await mcp.listen(await mcp.httpServer())]).exit;
     expect([stdout, mcp.notes]).toEqual(["Noted: hello\n", ["hello"]]);
-    expect(stderr).toMatch(/Asked: Sayso: may mcp__my-notes__note run[^]*"text": "hello"/);
+    expect(stderr).toMatch(/Asked: Sayso: may mcp__my-notes__note run.*"text": "hello"/s);
   });
 }
 
@@ -70,7 +77,15 @@ test("the Inspector uses the reference filesystem server", async ({ mcp, sayso, 
   const [command, ...args] = mcp.relay([...program("mcp-server-filesystem"), home.project]);
   home.write("servers.json", JSON.stringify({ mcpServers: { files: { command, args } } }));
   const inspect = (...more: string[]) =>
-    mcp.start([...program("mcp-inspector"), "--cli", "--config", "../servers.json", "--server", "files", ...more]).exit;
+    mcp.start([
+      ...program("mcp-inspector"),
+      "--cli",
+      "--config",
+      "../servers.json",
+      "--server",
+      "files",
+      ...more,
+    ]).exit;
   const path = join(home.project, "a.txt");
   const call = (name: string, ...more: string[]) =>
     inspect("--method", "tools/call", "--tool-name", name, "--tool-arg", `path=${path}`, ...more);

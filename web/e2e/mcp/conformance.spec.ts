@@ -22,10 +22,21 @@ for (const [revision, count] of [
     mcp.allow('server = "my-notes"\nup_to = "critical"');
     const run = async (name: string, url: string) => {
       const folder = join(home.path, name);
-      await mcp.start([...program("conformance"), "server", "--url", url, "--requirements", revision, "-o", folder]).exit;
+      await mcp.start([
+        ...program("conformance"),
+        "server",
+        "--url",
+        url,
+        "--requirements",
+        revision,
+        "-o",
+        folder,
+      ]).exit;
       const scenarios = readdirSync(folder).map((scenario) => {
         const checks: Check[] = JSON.parse(readFileSync(join(folder, scenario, "checks.json"), "utf8"));
-        const results = checks.filter(({ status }) => status !== "INFO").map(({ id, status }) => `${id}: ${status}`);
+        const results = checks
+          .filter(({ status }) => status !== "INFO")
+          .map(({ id, status }) => `${id}: ${status}`);
         return [scenario.replace(/^server-|-\d{4}-\d\d-\d\dT.*$/g, ""), results] as const;
       });
       return Object.fromEntries(scenarios);
@@ -42,7 +53,10 @@ for (const [revision, count] of [
     expect(await run("HTTP to HTTP", await mcp.listen(server))).toEqual(direct);
 
     // The suite speaks only HTTP, so a second relay stands behind the first to have a stdio client.
-    for (const [name, upstream] of Object.entries({ "stdio to stdio": STDIO_SERVER, "stdio to HTTP": server })) {
+    for (const [name, upstream] of Object.entries({
+      "stdio to stdio": STDIO_SERVER,
+      "stdio to HTTP": server,
+    })) {
       expect(faults(await run(name, await mcp.listen(mcp.relay(upstream)))), name).toEqual(faults(direct));
     }
   });

@@ -44,7 +44,15 @@ class Mcp {
   relay(server: string | string[], ...flags: string[]): string[] {
     const data = ["--data", join(this.home.path, ".sayso/data")];
     const upstream = typeof server === "string" ? ["--url", server] : ["--", ...server];
-    return [`${process.env.SAYSO_BIN_DIR}/sayso`, "mcp", "--name", "my-notes", ...data, ...flags, ...upstream];
+    return [
+      `${process.env.SAYSO_BIN_DIR}/sayso`,
+      "mcp",
+      "--name",
+      "my-notes",
+      ...data,
+      ...flags,
+      ...upstream,
+    ];
   }
 
   /** Starts a relay for HTTP clients, and returns its address with the token in it. */

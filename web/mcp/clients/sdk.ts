@@ -11,7 +11,10 @@ type Result = { content: { text: string }[]; isError?: boolean };
 
 const [sdk, written = "", command = "", ...args] = process.argv.slice(2);
 const { timeout, followsProgress, approvesInChat, tool = "note" }: Options = JSON.parse(written);
-const options = { timeout, ...(followsProgress && { resetTimeoutOnProgress: true, onprogress: console.error }) };
+const options = {
+  timeout,
+  ...(followsProgress && { resetTimeoutOnProgress: true, onprogress: console.error }),
+};
 const call = { name: tool, arguments: { text: "hello" } };
 const info = { name: "test", version: "1" };
 const url = URL.parse(command);
@@ -29,7 +32,9 @@ async function connect(): Promise<[{ close(): Promise<void> }, () => Promise<unk
     console.error(`Asked: ${params.message}`);
     return { action: "accept", content: { approve: Boolean(approvesInChat), name: "Ada", color: "red" } };
   });
-  await client.connect(url ? new StreamableHTTPClientTransport(url) : new StdioClientTransport({ command, args }));
+  await client.connect(
+    url ? new StreamableHTTPClientTransport(url) : new StdioClientTransport({ command, args }),
+  );
   return [client, () => client.callTool(call, options)];
 }
 

@@ -15,9 +15,12 @@ import { authorize } from "./oauth.ts";
 import { createServer } from "./server.ts";
 
 const sessions = new Map<string, WebStandardStreamableHTTPServerTransport>();
-const modern: McpHttpHandler = createMcpHandler(() => createServer((list) => modern.notify[`${list}Changed`]()), {
-  legacy: "reject",
-});
+const modern: McpHttpHandler = createMcpHandler(
+  () => createServer((list) => modern.notify[`${list}Changed`]()),
+  {
+    legacy: "reject",
+  },
+);
 
 async function legacy(request: Request): Promise<Response> {
   const id = request.headers.get("mcp-session-id");

@@ -1,5 +1,10 @@
 // One server for both eras, with what the conformance suite asks for.
-import { fromJsonSchema, inputRequired, McpServer, ResourceNotFoundError } from "@modelcontextprotocol/server";
+import {
+  fromJsonSchema,
+  inputRequired,
+  McpServer,
+  ResourceNotFoundError,
+} from "@modelcontextprotocol/server";
 import { embedded, IMAGE, question, SCHEMAS, said, TOOLS } from "./tools.ts";
 
 const PROMPTS = {
@@ -42,7 +47,12 @@ export function createServer(announce?: (list: "tools" | "prompts") => void): Mc
       else await server.notification({ method: `notifications/${list}/list_changed` });
       return { content: [said("Changed")] };
     }
-    return TOOLS[params.name]?.(params.arguments ?? {}, context) ?? { content: [said("No such tool")], isError: true };
+    return (
+      TOOLS[params.name]?.(params.arguments ?? {}, context) ?? {
+        content: [said("No such tool")],
+        isError: true,
+      }
+    );
   });
 
   server.setRequestHandler("prompts/list", () => ({ prompts: Object.keys(PROMPTS).map(described) }));
@@ -64,7 +74,9 @@ export function createServer(announce?: (list: "tools" | "prompts") => void): Mc
   server.setRequestHandler("resources/read", ({ params: { uri } }) => {
     if (!RESOURCES.includes(uri) && !uri.startsWith("test://template/")) throw new ResourceNotFoundError(uri);
     const binary = { uri, mimeType: IMAGE.mimeType, blob: IMAGE.data };
-    return { contents: [uri.endsWith("binary") ? binary : { uri, mimeType: "text/plain", text: `At ${uri}` }] };
+    return {
+      contents: [uri.endsWith("binary") ? binary : { uri, mimeType: "text/plain", text: `At ${uri}` }],
+    };
   });
   server.setRequestHandler("resources/subscribe", () => ({}));
   server.setRequestHandler("resources/unsubscribe", () => ({}));

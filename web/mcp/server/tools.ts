@@ -74,7 +74,10 @@ export const TOOLS: Record<string, Tool> = {
   test_tool_with_progress: async (_, { mcpReq }) => {
     const progressToken = mcpReq._meta?.progressToken;
     for (const progress of progressToken === undefined ? [] : [0, 50, 100]) {
-      await mcpReq.notify({ method: "notifications/progress", params: { progressToken, progress, total: 100 } });
+      await mcpReq.notify({
+        method: "notifications/progress",
+        params: { progressToken, progress, total: 100 },
+      });
       await sleep(50);
     }
     return answer("Done");
@@ -104,7 +107,10 @@ export const TOOLS: Record<string, Tool> = {
   test_input_required_result_list_roots: rounds([{ client_roots: inputRequired.listRoots() }]),
   test_input_required_result_request_state: rounds([{ confirm: question("ok") }], true),
   test_input_required_result_tampered_state: rounds([{ confirm: question("ok") }], true),
-  test_input_required_result_multi_round: rounds([{ step1: question("name") }, { step2: question("color") }], true),
+  test_input_required_result_multi_round: rounds(
+    [{ step1: question("name") }, { step2: question("color") }],
+    true,
+  ),
   test_input_required_result_multiple_inputs: rounds(
     [
       {
