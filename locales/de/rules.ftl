@@ -199,8 +199,16 @@ rules-impact = Was sich geändert hätte
 rules-impact-busy = Frühere Aufrufe werden neu beurteilt…
 rules-impact-no-calls = Es gibt noch keine früheren Aufrufe zum Vergleich.
 rules-impact-none = Kein Urteil ändert sich
-rules-impact-looser = { $count } lockerer
-rules-impact-tighter = { $count } strenger
+rules-impact-looser =
+    { $count ->
+        [one] Lockerer bei { $count } Aufruf
+       *[other] Lockerer bei { $count } Aufrufen
+    }
+rules-impact-tighter =
+    { $count ->
+        [one] Strenger bei { $count } Aufruf
+       *[other] Strenger bei { $count } Aufrufen
+    }
 rules-impact-looked =
     { $count ->
         [one] Der letzte Aufruf wurde geprüft.

@@ -199,8 +199,16 @@ rules-impact = What would have changed
 rules-impact-busy = Judging past calls again…
 rules-impact-no-calls = There are no past calls to compare yet.
 rules-impact-none = No verdict changes
-rules-impact-looser = { $count } looser
-rules-impact-tighter = { $count } stricter
+rules-impact-looser =
+    { $count ->
+        [one] Looser for { $count } call
+       *[other] Looser for { $count } calls
+    }
+rules-impact-tighter =
+    { $count ->
+        [one] Stricter for { $count } call
+       *[other] Stricter for { $count } calls
+    }
 rules-impact-looked =
     { $count ->
         [one] Looked at the latest call.

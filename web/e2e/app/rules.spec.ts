@@ -44,7 +44,7 @@ test("git status or git diff but not git push is built by dragging, and governs 
   await builder.choose("git status");
   await builder.drag(builder.tile("None of"), builder.tree.getByRole("heading"));
   await builder.drag(builder.tile("Command"), builder.group("not"));
-  await builder.sheet.getByLabel("git push").check();
+  await builder.sheet.getByLabel("git push", { exact: true }).check();
   await builder.button("Done").click();
   await builder.tile("Command").click();
   await builder.choose("git diff");
@@ -189,7 +189,7 @@ test("a suggestion is accepted with one tap, adjusted or dismissed, and never by
   await expect(allow).toContainText("Approved 3 times, never denied");
   await deny.getByRole("button", { name: "Adjust" }).click();
   await expect(builder.sentence).toContainText(/^Deny.*terraform/);
-  await builder.button("Discard").click();
+  await builder.button("Cancel").click();
   await deny.getByRole("button", { name: "Dismiss" }).click();
   await expect(deny).toContainText("Will not be suggested again");
   expect(policyOf(home)).toBe(before);

@@ -93,10 +93,11 @@ export function Builder({ draft }: { draft: Draft }) {
     : root.children.length > 0
       ? "rules-lack-filling"
       : "rules-lack-condition";
+  const earlier = rules.value;
 
   function saved() {
-    const before = new Set(draft.known);
-    justSaved.value = rules.value.map(stringify).findLast((rule) => !before.has(rule));
+    const before = new Set(earlier.map(stringify));
+    justSaved.value = rules.value.map(stringify).findLast((rule) => !before.has(rule)) ?? "";
     closeBuilder();
   }
 
@@ -104,7 +105,7 @@ export function Builder({ draft }: { draft: Draft }) {
     <>
       <Heading title={say(old ? "rules-edit" : "rules-new")}>
         <button type="button" class="text-button" onClick={closeBuilder}>
-          {say("rules-discard")}
+          {say("cancel")}
         </button>
       </Heading>
       {clash && <Conflict now={clash.now} />}

@@ -125,7 +125,7 @@ export function Overview() {
           {say("rules-new")}
         </button>
       </div>
-      {justSaved.value && (
+      {justSaved.value !== undefined && (
         <p class="saved" role="status">
           <Icon name="check" />
           {say("rules-saved")}

@@ -51,6 +51,8 @@ function ValuesForm({ leaf, done }: { leaf: Values; done: (leaf: Leaf) => void }
       {kind !== "risk" && kind !== "tool_type" && (
         <input
           {...VERBATIM}
+          // On a phone the keyboard would cover the list.
+          autofocus={matchMedia("(hover: hover)").matches}
           aria-label={say(isFixed(kind) ? "rules-search" : "rules-type")}
           placeholder={say(isFixed(kind) ? "rules-search" : "rules-type")}
           value={typed.value}

@@ -8,10 +8,11 @@ import { TONES, wordFor } from "./kinds";
 import { type Argument, isGroup, type Leaf, type Model, type Piece } from "./model";
 
 const MARK = /\uE000(\d+)\uE001/;
-const GAP = "…";
+/** The first thing that is held, for a group with nothing in it yet. */
+const BLANK = "\uE0000\uE001";
 
 const joined = (id: "rules-and" | "rules-or" | "rules-either", parts: string[]) =>
-  parts.length === 0 ? GAP : parts.reduce((first, second) => say(id, { first, second }));
+  parts.length === 0 ? BLANK : parts.reduce((first, second) => say(id, { first, second }));
 
 /** Alternatives of one kind read as one condition with several values. */
 function merged(alternatives: Piece[]): Piece[] {
@@ -26,7 +27,7 @@ function merged(alternatives: Piece[]): Piece[] {
 }
 
 class Writer {
-  private readonly held: ComponentChildren[] = [];
+  private readonly held: ComponentChildren[] = [<span class="value">…</span>];
 
   hold(element: ComponentChildren): string {
     return `\uE000${this.held.push(element) - 1}\uE001`;

@@ -36,6 +36,7 @@ export function Sheet({ title, onClose, children }: Props) {
 export const VERBATIM = {
   autocapitalize: "off",
   autocomplete: "off",
-  autocorrect: "off",
+  // In lower case it would set Safari's boolean property, to true.
+  autoCorrect: "off",
   spellcheck: false,
 } as const;

@@ -75,6 +75,11 @@ export function TryCall({ change }: { change?: Change }) {
             }
           />
         </p>
+        {value?.cause?.rule && value.before === value.after && (
+          <p class="hint">
+            <Literal text={say("card-rule", { name: value.cause.rule })} />
+          </p>
+        )}
       </div>
       <Problem text={problem} />
       {sample && projects.length > 0 && (

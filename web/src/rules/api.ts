@@ -23,20 +23,22 @@ export const written = signal<Written | undefined>(undefined);
 export const rules = computed(() => written.value?.document?.rule ?? []);
 export const choices = signal<Choices | undefined>(undefined);
 
-let latest = 0;
+let queue: Promise<unknown> = Promise.resolve();
 
-/** A slow reply must not undo a later one. */
-async function take(reply: Promise<Written>) {
-  const turn = ++latest;
-  const policy = await reply;
-  if (turn === latest || !written.value) written.value = policy;
+/** One at a time, so that no slow reply undoes a later one, and a page never takes its own save for a conflict. */
+function take(method: string, path: string, body?: object): Promise<void> {
+  const taken = queue.then(async () => {
+    written.value = await call<Written>(method, path, body);
+  });
+  queue = taken.catch(() => {});
+  return taken;
 }
 
 export const rulesApi = {
-  refresh: () => take(call("GET", "policy")),
-  change: (change: Change) => take(call("POST", "policy", change)),
+  refresh: () => take("GET", "policy"),
+  change: (change: Change) => take("POST", "policy", change),
   restore: ({ number, current }: VersionDetail) =>
-    take(call("POST", `policy/versions/${number}/restore`, { current })),
+    take("POST", `policy/versions/${number}/restore`, { current }),
   impact: (change: Change) => call<Impact>("POST", "policy/impact", change),
   sample: (sample: Sample) => call<Trial>("POST", "policy/sample", sample),
   choices: () => call<Choices>("GET", "policy/choices"),

@@ -19,7 +19,7 @@ export type Draft = Model & {
 export const draft = signal<Draft | undefined>(
   JSON.parse(sessionStorage.getItem(STORED) ?? "null") ?? undefined,
 );
-/** The rule that was last saved here, for the list to point out. */
+/** The rule that was last saved here, for the list to point out. Empty if the policy had it already. */
 export const justSaved = signal<string | undefined>(undefined);
 
 effect(() => {

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::io;
 use std::path::Path;
+use std::{io, iter};
 
-use sayso_engine::{Action, Reason, Syntax, highlight};
+use sayso_engine::{Action, Reason, Span, Syntax, highlight};
 
 use super::trials::LATEST_CALLS;
 use super::views::RuleChoices;
@@ -72,17 +72,23 @@ fn commands(call: &PastCall) -> Vec<&str> {
     }
 }
 
-/// Each program, with the next word if that looks like a subcommand.
+/// Each program with the next word and the next two, as far as they look like subcommands.
 fn first_words(command: &str) -> Vec<&str> {
-    let programs = highlight(command).into_iter().filter(|found| found.syntax == Syntax::Program);
-    let with_next = programs.filter_map(|program| {
-        let rest = command.get(program.span.end..)?.strip_prefix(' ').unwrap_or_default();
-        let next = rest.split([' ', '\n', ';', '&', '|', ')']).next()?;
-        let is_word = next.starts_with(|first: char| first.is_ascii_lowercase())
-            && next.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
-        command.get(program.span.start..program.span.end + if is_word { next.len() + 1 } else { 0 })
-    });
-    with_next.collect()
+    let mut found = Vec::new();
+    for program in highlight(command).into_iter().filter(|part| part.syntax == Syntax::Program) {
+        let Span { start, end } = program.span;
+        let longer = iter::successors(Some(end), |end| subcommand_end(command, *end)).take(3);
+        let ends = longer.skip(usize::from(subcommand_end(command, end).is_some()));
+        found.extend(ends.filter_map(|end| command.get(start..end)));
+    }
+    found
+}
+
+fn subcommand_end(command: &str, after: usize) -> Option<usize> {
+    let word = command.get(after..)?.strip_prefix(' ')?.split([' ', '\n', ';', '&', '|', ')']).next()?;
+    let is_subcommand = word.starts_with(|first: char| first.is_ascii_lowercase())
+        && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+    is_subcommand.then(|| after + 1 + word.len())
 }
 
 #[cfg(test)]
@@ -91,7 +97,8 @@ mod tests {
 
     #[test]
     fn a_command_offers_its_programs_and_subcommands() {
-        let cases: [(&str, &[&str]); 3] = [
+        let cases: [(&str, &[&str]); 4] = [
+            ("gh pr create now", &["gh pr", "gh pr create"]),
             ("git status; git diff --stat | head -3", &["git status", "git diff", "head"]),
             ("A=1 cat src/é.rs && echo 'rm x'", &["cat", "echo"]),
             ("", &[]),
