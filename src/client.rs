@@ -16,6 +16,7 @@ use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{ClientRequestBuilder, HandshakeError, WebSocket};
 use ureq::http::{Response, StatusCode};
 
+use crate::commands::team::enrolment;
 use crate::instance::About;
 
 const PROBE_PATIENCE: Duration = Duration::from_secs(3);
@@ -49,16 +50,39 @@ pub fn probe(paths: &Paths) -> anyhow::Result<About> {
 }
 
 impl Client {
+    /// To the shared desk that this terminal has joined, or else to the one beside the gate.
     pub fn connect(paths: &Paths) -> anyhow::Result<Self> {
+        if let Some(member) = enrolment(&paths.member_enrolment())? {
+            return Ok(Self::new(
+                About { url: member.url, ..probe(paths).unwrap_or_default() },
+                &member.token,
+            ));
+        }
+        if paths.gate_enrolment().exists() {
+            bail!(
+                "This machine is a gate of a shared desk, which can ask and never decide. Use a member's device, or join as a member too."
+            );
+        }
         let about = probe(paths)?;
         let token = fs::read_to_string(paths.terminal_token());
-        let token = token.context("cannot read the terminal's token; `sayso restart` makes a new one")?;
+        Ok(Self::new(
+            about,
+            &token.context("cannot read the terminal's token; `sayso restart` makes a new one")?,
+        ))
+    }
+
+    /// With no token yet.
+    pub fn stranger(url: &str) -> Self {
+        Self::new(About { url: url.into(), ..About::default() }, "")
+    }
+
+    fn new(about: About, token: &str) -> Self {
         let config = ureq::Agent::config_builder()
             .proxy(None)
             .max_redirects(0)
             .http_status_as_error(false)
             .timeout_global(Some(PATIENCE));
-        Ok(Self { about, authorization: format!("Bearer {token}"), http: config.build().into() })
+        Self { about, authorization: format!("Bearer {token}"), http: config.build().into() }
     }
 
     pub fn get<T: DeserializeOwned>(&self, path: &str) -> anyhow::Result<T> {

@@ -1,4 +1,4 @@
-//! One running Sayso: a gate and a desk in one process, joined by channels.
+//! One running Sayso: a gate, and either a desk in the same process or a link to a shared one.
 
 use std::fs::{self, File, TryLockError};
 use std::os::unix::fs::PermissionsExt;
@@ -12,6 +12,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit, umask};
 use sayso_desk::Desk;
 use sayso_desk::http::Address;
 use sayso_desk::notify::Notifier;
+use sayso_gate::uplink::Uplink;
 use sayso_gate::{Gate, Settings, files};
 use sayso_protocol::paths::Paths;
 use sayso_protocol::socket;
@@ -20,27 +21,32 @@ use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tokio::sync::mpsc::unbounded_channel;
+use tokio::sync::watch;
 use tokio::task::JoinSet;
 
+use crate::commands::team::enrolment;
 use crate::config::{Config, USUAL_ADDRESS, USUAL_DEADLINE};
 
 /// Every waiting call holds a socket, and macOS starts a process with room for 256.
 const OPEN_FILES: u64 = 10_000;
 
 /// What the gate tells a probe.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct About {
     /// The desk, as programs on this machine reach it.
     pub url: String,
     pub public_url: Option<String>,
     pub pid: u32,
     pub deadline_seconds: u64,
+    /// Why a shared desk is out of reach, while it is.
+    pub link_problem: Option<String>,
 }
 
 pub struct Instance {
     pub about: About,
     paths: Paths,
-    desk: Arc<Desk>,
+    /// Absent on a machine that has joined a shared one.
+    desk: Option<Arc<Desk>>,
     parts: JoinSet<&'static str>,
     stop_signals: [Signal; 2],
     /// The kernel lets go of this however the process ends, so it is never stale.
@@ -60,56 +66,57 @@ impl Instance {
         prepare_process();
         let lock = claim(paths)?;
 
-        let notify = config.notify.settings()?;
-        let listen = config.listen.unwrap_or(USUAL_ADDRESS);
-        let listener = TcpListener::bind(listen).await;
-        let listener =
-            listener.with_context(|| format!("cannot listen on {listen}; choose another with --listen"))?;
-        let listen = listener.local_addr()?;
-        let address = Address::new(listen, config.public_url.as_deref())?;
-        if !listen.ip().is_loopback() {
-            tracing::warn!("{listen} is plain HTTP: anyone on the network can read requests and tokens");
-        }
-
         let ((up, from_gate), (down, from_desk)) = (unbounded_channel(), unbounded_channel());
-        let database = paths.database();
-        let desk = Desk::open(&database, down)
-            .await
-            .with_context(|| format!("cannot open {}", database.display()))?;
-        let known = fs::read_to_string(paths.terminal_token()).ok();
-        let token = desk.terminal_token(known.clone()).await?;
-        if known.as_ref() != Some(&token) {
-            files::replace(&paths.terminal_token(), &token).context("cannot save the terminal's token")?;
-        }
-
-        let deadline = config.deadline.unwrap_or(USUAL_DEADLINE);
-        let about = About {
-            url: address.local_url(),
-            public_url: config.public_url.map(|_| address.url()),
+        let (mut parts, deadline) = (JoinSet::new(), config.deadline.unwrap_or(USUAL_DEADLINE));
+        let mut about = About {
+            url: String::new(),
+            public_url: None,
             pid: process::id(),
             deadline_seconds: deadline.as_secs(),
+            link_problem: None,
         };
+        let (problem, link_problem) = watch::channel(None);
+        let desk = match enrolment(&paths.gate_enrolment())? {
+            Some(enrolment) => {
+                about.url.clone_from(&enrolment.url);
+                problem.send_replace(Some("it has not answered yet".into()));
+                parts.spawn(named("link", Uplink { enrolment, up: from_gate, down, problem }.run()));
+                None
+            }
+            None => {
+                let (desk, listener, address) = open_desk(paths, &config).await?;
+                (about.url, about.public_url) =
+                    (address.local_url(), config.public_url.map(|_| address.url()));
+                parts.spawn(named("link", desk.clone().listen(from_gate, down)));
+                let notifier = Notifier::start(desk.clone(), address, config.notify.settings()?).await;
+                let notifier = notifier.context("cannot start notifications")?;
+                parts.spawn(named("HTTP server", sayso_desk::http::serve(notifier, listener)));
+                Some(desk)
+            }
+        };
+        // Both loosen, so they are not this machine's to set for a space.
+        let is_alone = desk.is_some();
+        let told = about.clone();
         let settings = Settings {
             paths: paths.clone(),
             deadline,
-            approval_covers_task: config.approval_covers_task,
-            ask_in_chat: config.ask_in_chat,
+            approval_covers_task: config.approval_covers_task && is_alone,
+            ask_in_chat: if is_alone { config.ask_in_chat } else { Vec::new() },
             clock: sayso_gate::moment,
-            desk_port: Some(listen.port()),
-            about: serde_json::to_string(&about)?,
+            desk_port: about
+                .url
+                .strip_prefix("http://")
+                .and_then(|address| address.rsplit(':').next()?.parse().ok()),
+            about: Box::new(move || {
+                let about = About { link_problem: link_problem.borrow().clone(), ..told.clone() };
+                serde_json::to_string(&about).unwrap_or_default()
+            }),
         };
         let gate = Gate::open(settings, up).context("cannot start the gate")?;
         let hooks =
             bind_socket(paths).with_context(|| format!("cannot listen on {}", paths.socket().display()))?;
-
-        let notifier =
-            Notifier::start(desk.clone(), address, notify).await.context("cannot start notifications")?;
-
-        let mut parts = JoinSet::new();
         gate.serve(hooks).context("cannot start the gate")?;
         parts.spawn(named("gate", gate.follow(from_desk)));
-        parts.spawn(named("link", desk.clone().listen(from_gate)));
-        parts.spawn(named("HTTP server", sayso_desk::http::serve(notifier, listener)));
         Ok(Self { about, paths: paths.clone(), desk, parts, stop_signals, _lock: lock })
     }
 
@@ -127,15 +134,39 @@ impl Instance {
     /// without its desk would deny the calls that are to be asked again.
     pub async fn hand_over(&self) {
         fs::remove_file(self.paths.socket()).ok();
-        self.desk.catch_up().await;
+        if let Some(desk) = &self.desk {
+            desk.catch_up().await;
+        }
     }
 
     /// The hooks that still wait lose their connection when the runtime ends, and deny.
     pub async fn stop(mut self) {
         self.hand_over().await;
         self.parts.shutdown().await;
-        self.desk.close().await;
+        if let Some(desk) = &self.desk {
+            desk.close().await;
+        }
     }
+}
+
+async fn open_desk(paths: &Paths, config: &Config) -> anyhow::Result<(Arc<Desk>, TcpListener, Address)> {
+    let listen = config.listen.unwrap_or(USUAL_ADDRESS);
+    let listener = TcpListener::bind(listen).await;
+    let listener =
+        listener.with_context(|| format!("cannot listen on {listen}; choose another with --listen"))?;
+    let listen = listener.local_addr()?;
+    let address = Address::new(listen, config.public_url.as_deref())?;
+    if !listen.ip().is_loopback() {
+        tracing::warn!("{listen} is plain HTTP: anyone on the network can read requests and tokens");
+    }
+    let database = paths.database();
+    let desk = Desk::open(&database).await.with_context(|| format!("cannot open {}", database.display()))?;
+    let known = fs::read_to_string(paths.terminal_token()).ok();
+    let token = desk.terminal_token(known.clone()).await?;
+    if known.as_ref() != Some(&token) {
+        files::replace(&paths.terminal_token(), &token).context("cannot save the terminal's token")?;
+    }
+    Ok((desk, listener, address))
 }
 
 async fn named(name: &'static str, part: impl Future) -> &'static str {
@@ -143,7 +174,7 @@ async fn named(name: &'static str, part: impl Future) -> &'static str {
     name
 }
 
-fn prepare_process() {
+pub fn prepare_process() {
     umask(rustix::fs::Mode::from_raw_mode(0o077));
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     let wanted = maximum.map_or(OPEN_FILES, |maximum| maximum.min(OPEN_FILES));

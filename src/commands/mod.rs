@@ -18,6 +18,7 @@ mod service;
 mod setup;
 mod suggest;
 mod tailscale;
+pub mod team;
 mod uninstall;
 mod versions;
 
@@ -93,6 +94,10 @@ enum Command {
     Policy(versions::Versions),
     /// Put the gate between an MCP client and a server
     Mcp(Box<mcp::Mcp>),
+    /// Run a desk that a team shares, or invite to it
+    Desk(team::SharedDesk),
+    /// Enrol this machine at a shared desk, as a gate or as a member's terminal
+    Join(team::Join),
     /// Print the OpenAPI document of the HTTP API
     Openapi,
 }
@@ -132,6 +137,8 @@ impl Cli {
             Command::Policy(versions) => versions.run(&paths()?),
             Command::Judging(command) => return command.run(&paths()?),
             Command::Mcp(mcp) => return mcp.run(),
+            Command::Desk(desk) => desk.run(),
+            Command::Join(join) => join.run(&paths()?),
             Command::Openapi => Ok(terminal::json_line(&sayso_desk::http::description())?),
         }
         .map(|()| ExitCode::SUCCESS)

@@ -21,9 +21,7 @@ use crate::terminal::{self, BOLD, DANGER, GOOD, visible_lines};
 pub fn serve(paths: &Paths, flags: Config) -> anyhow::Result<()> {
     inside::settle(paths)?;
     let config = flags.or_file(&paths.settings())?;
-    // A log that cannot be written must not stop the gate.
-    let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false);
-    log.with_max_level(tracing::Level::WARN).init();
+    start_log();
     instance::runtime()?.block_on(async {
         let mut service = Service::new(paths)?;
         let mut instance = Instance::start(paths, config).await?;
@@ -49,6 +47,12 @@ pub fn serve(paths: &Paths, flags: Config) -> anyhow::Result<()> {
     })
 }
 
+pub fn start_log() {
+    // A log that cannot be written must not stop the gate.
+    let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false);
+    log.with_max_level(tracing::Level::WARN).init();
+}
+
 #[derive(Serialize)]
 struct Report {
     #[serde(flatten)]
@@ -60,6 +64,9 @@ struct Report {
 }
 
 pub fn status(paths: &Paths, format: Format) -> anyhow::Result<()> {
+    if paths.gate_enrolment().exists() {
+        return gate_status(paths, format);
+    }
     let mut client = Client::connect(paths)?;
     let opened = client.get::<Reach>("address")?.opened;
     client.about.public_url = opened.map(|opened| opened.url).or(client.about.public_url);
@@ -84,6 +91,24 @@ pub fn status(paths: &Paths, format: Format) -> anyhow::Result<()> {
     super::controls::print_notices(&mut out, &status.policy.controls)?;
     for problem in &status.policy.problems {
         writeln!(out, "\n{DANGER}{}{DANGER:#}", visible_lines(problem))?;
+    }
+    Ok(())
+}
+
+/// Of a machine that has joined a shared desk. It runs whether or not that is in reach.
+fn gate_status(paths: &Paths, format: Format) -> anyhow::Result<()> {
+    let about = crate::client::probe(paths)?;
+    if format.json {
+        return Ok(terminal::json_line(&about)?);
+    }
+    let mut out = terminal::out();
+    writeln!(
+        out,
+        "{GOOD}Sayso's gate is running{GOOD:#} (process {})\n  Desk      {}",
+        about.pid, about.url
+    )?;
+    if let Some(problem) = about.link_problem {
+        writeln!(out, "\n{DANGER}The desk is out of reach: {}.{DANGER:#}", visible_lines(&problem))?;
     }
     Ok(())
 }

@@ -2,8 +2,10 @@
 
 use sayso_engine::Question;
 use sayso_engine::trust::{Offers, Scope};
-use sayso_protocol::link::{Answer, Ask, Edit, MAX_EDITS, Reach};
+use sayso_protocol::link::{Answer, Ask, Card, MAX_EDITS, Reach};
 use sayso_protocol::trust::check_trust;
+
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::views::{NewDecision, Request};
@@ -14,16 +16,19 @@ pub struct Live {
 }
 
 /// An edit that the gate has judged.
-struct Edited {
-    digest: String,
-    command: String,
-    offers: Offers,
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Edited {
+    pub digest: String,
+    pub command: String,
+    pub card: Card,
 }
 
 pub struct Chosen {
     /// The command that is approved in place of the card's.
     pub edited: Option<String>,
     pub scope: Scope,
+    /// For the scopes that save rules: those that the card showed.
+    pub rules: Option<String>,
 }
 
 impl Live {
@@ -31,12 +36,17 @@ impl Live {
         Self { request, edits: Vec::new() }
     }
 
-    pub fn add_edit(&mut self, edit: &Edit, command: String) {
+    pub fn add_edit(&mut self, edit: Edited) {
         self.edits.retain(|known| known.digest != edit.digest);
         if self.edits.len() >= MAX_EDITS {
             self.edits.remove(0);
         }
-        self.edits.push(Edited { digest: edit.digest.clone(), command, offers: edit.card.offers.clone() });
+        self.edits.push(edit);
+    }
+
+    /// The card of the edit that `digest` names.
+    pub fn edited(&self, digest: &str) -> Option<&Card> {
+        self.edits.iter().find(|edit| edit.digest == digest).map(|edit| &edit.card)
     }
 
     /// Checks that `decision` fits this request.
@@ -61,11 +71,14 @@ impl Live {
             ),
         };
         self.check_siblings(&decision.reach)?;
-        let offers = edit.map_or(&card.offers, |edit| &edit.offers);
-        Ok(Chosen {
-            edited: edit.filter(|_| approves).map(|edit| edit.command.clone()),
-            scope: scope(&decision.reach, approves, offers).map_err(Error::Invalid)?,
-        })
+        let offers = &edit.map_or(card, |edit| &edit.card).offers;
+        let scope = scope(&decision.reach, approves, offers).map_err(Error::Invalid)?;
+        let rules = match scope {
+            Scope::Project => offers.project.clone(),
+            Scope::Everywhere => offers.everywhere.clone(),
+            _ => None,
+        };
+        Ok(Chosen { edited: edit.filter(|_| approves).map(|edit| edit.command.clone()), scope, rules })
     }
 
     fn check_siblings(&self, Reach { siblings, left_out, .. }: &Reach) -> Result<(), Error> {

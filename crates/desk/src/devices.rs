@@ -7,9 +7,12 @@ use std::time::{Duration, Instant};
 use sayso_protocol::clock::{self, Millis};
 use sayso_protocol::ids;
 
+use crate::gossip::Gossip;
 use crate::notify::views::Notifications;
+use crate::team::views::Change;
+use crate::team::{Caller, Invited};
 use crate::views::{Device, DeviceKind, NewDevice, Paired};
-use crate::{Desk, Error, News, lock};
+use crate::{Desk, Error, lock};
 
 const CODE_LIFE: Duration = Duration::from_secs(5 * 60);
 /// With codes of 40 bits, this leaves a guesser one chance in twenty billion for each code.
@@ -39,13 +42,43 @@ impl Attempts {
 }
 
 impl Desk {
-    /// A new code and when it expires.
-    pub(crate) async fn pairing_code(&self) -> Result<(String, Millis), Error> {
-        let code = format!("{}-{}", ids::random(4)?, ids::random(4)?).to_uppercase();
+    /// A code for another device of the caller's, and when it expires.
+    pub(crate) async fn pairing_code(&self, member: Option<String>) -> Result<(String, Millis), Error> {
+        self.code(member.map(|name| Invited::Member { name }).as_ref(), 2, CODE_LIFE).await
+    }
+
+    /// It is written in `groups` of four characters.
+    pub(crate) async fn code(
+        &self,
+        invited: Option<&Invited>,
+        groups: usize,
+        life: Duration,
+    ) -> Result<(String, Millis), Error> {
+        let code =
+            (0..groups).map(|_| ids::random(4)).collect::<Result<Vec<_>, _>>()?.join("-").to_uppercase();
         let now = clock::now();
-        let expires_at = now + clock::millis(CODE_LIFE);
-        self.store.insert_code(&code_hash(&code)?, expires_at, now).await?;
+        let expires_at = now + clock::millis(life);
+        self.store.insert_code(&code_hash(&code)?, invited, expires_at, now).await?;
         Ok((code, expires_at))
+    }
+
+    /// Whom the code enrols. One that does not `fit` this way of pairing is left unspent.
+    pub(crate) async fn spend(
+        &self,
+        code: &str,
+        fits: impl Fn(&Option<Invited>) -> bool,
+    ) -> Result<Option<Invited>, Error> {
+        self.pairing_attempts.begin(Instant::now())?;
+        let hash = code_hash(code)?;
+        let invited = self.store.invited(&hash).await?;
+        if invited.is_some() != self.is_shared()
+            || !fits(&invited)
+            || !self.store.spend_code(&hash, clock::now()).await?
+        {
+            return Err(Error::WrongCode);
+        }
+        self.pairing_attempts.forgive_one();
+        Ok(invited)
     }
 
     pub(crate) async fn pair(&self, browser: NewDevice) -> Result<Paired, Error> {
@@ -57,18 +90,13 @@ impl Desk {
         NewDevice { code, name }: NewDevice,
         kind: DeviceKind,
     ) -> Result<Paired, Error> {
-        let name = name.trim();
-        if name.is_empty() || name.chars().count() > MAX_NAME_CHARACTERS || name.contains(char::is_control) {
-            return Err(Error::Invalid(format!(
-                "Name the device in one line of 1 to {MAX_NAME_CHARACTERS} characters."
-            )));
-        }
-        self.pairing_attempts.begin(Instant::now())?;
-        if !self.store.spend_code(&code_hash(&code)?, clock::now()).await? {
-            return Err(Error::WrongCode);
-        }
-        self.pairing_attempts.forgive_one();
-        self.enrol(name, kind).await
+        let name = checked_name(&name)?;
+        let member = match self.spend(&code, |invited| !matches!(invited, Some(Invited::Gate { .. }))).await?
+        {
+            Some(Invited::Member { name }) => Some(name),
+            _ => None,
+        };
+        self.enrol(name, kind, member).await
     }
 
     /// A token for the terminal: `known` if it is still good, else a new one.
@@ -78,22 +106,36 @@ impl Desk {
         {
             return Ok(token);
         }
-        Ok(self.enrol("the terminal", DeviceKind::Terminal).await?.token)
+        Ok(self.enrol("the terminal", DeviceKind::Terminal, None).await?.token)
     }
 
-    async fn enrol(&self, name: &str, kind: DeviceKind) -> Result<Paired, Error> {
-        let token = format!("sayso_{}", ids::random(48)?);
+    pub(crate) async fn enrol(
+        &self,
+        name: &str,
+        kind: DeviceKind,
+        member: Option<String>,
+    ) -> Result<Paired, Error> {
+        let token = new_token()?;
         let now = clock::now();
         let device = Device {
             id: ids::random(8)?,
             name: name.into(),
             kind,
+            member,
             created_at: now,
             last_seen_at: now,
             current: true,
             notifications: Notifications::default(),
         };
         self.store.insert_device(&device, &ids::digest(&token)?).await?;
+        if let Some(member) = device.member.clone() {
+            self.note_for_member(
+                &member.clone(),
+                &device.id,
+                &Change::DevicePaired { member, name: name.into() },
+            )
+            .await?;
+        }
         Ok(Paired { token, device })
     }
 
@@ -112,10 +154,59 @@ impl Desk {
         if !self.store.revoke_device(id, clock::now()).await? {
             return Err(Error::NotFound("device"));
         }
-        self.board.remove_device(id);
-        self.news.send(News::Revoked { device: id.to_owned() }).ok();
+        self.spread(Gossip::Revoked(id.to_owned())).await;
         Ok(())
     }
+
+    /// The caller's own. An admin removes a member, not their devices.
+    pub(crate) async fn devices_of(&self, caller: &Caller) -> Result<Vec<Device>, Error> {
+        let own =
+            self.store.devices().await?.into_iter().filter(|device| device.member == caller.device.member);
+        Ok(own.map(|device| Device { current: device.id == caller.device.id, ..device }).collect())
+    }
+
+    pub(crate) async fn revoke_own(&self, caller: &Caller, id: &str) -> Result<(), Error> {
+        let own = self.devices_of(caller).await?.into_iter().find(|device| device.id == id);
+        let Device { name, member, .. } = own.ok_or(Error::NotFound("device"))?;
+        self.revoke(id).await?;
+        match member {
+            Some(member) => {
+                self.note_for_member(
+                    caller.name(),
+                    &caller.device.id,
+                    &Change::DeviceRevoked { member, name },
+                )
+                .await
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// In the record of each of the member's spaces.
+    pub(crate) async fn note_for_member(
+        &self,
+        member: &str,
+        device: &str,
+        change: &Change,
+    ) -> Result<(), Error> {
+        for space in self.store.roles(member).await?.keys() {
+            self.store.note_change(space, Some(device), change).await?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn new_token() -> Result<String, Error> {
+    Ok(format!("sayso_{}", ids::random(48)?))
+}
+
+/// Of a device, a member or a gate.
+pub(crate) fn checked_name(name: &str) -> Result<&str, Error> {
+    let name = name.trim();
+    if name.is_empty() || name.chars().count() > MAX_NAME_CHARACTERS || name.contains(char::is_control) {
+        return Err(Error::Invalid(format!("A name is one line of 1 to {MAX_NAME_CHARACTERS} characters.")));
+    }
+    Ok(name)
 }
 
 /// Letter case, separators and letters that look like digits make no difference.
@@ -144,9 +235,8 @@ mod tests {
     #[tokio::test]
     async fn a_code_expires() {
         let folder = tempfile::tempdir().unwrap();
-        let (down, _gate) = tokio::sync::mpsc::unbounded_channel();
-        let desk = Desk::open(&folder.path().join("a b%20?#.db"), down).await.unwrap();
-        let (code, expires_at) = desk.pairing_code().await.unwrap();
+        let desk = Desk::open(&folder.path().join("a b%20?#.db")).await.unwrap();
+        let (code, expires_at) = desk.pairing_code(None).await.unwrap();
         let hash = code_hash(&code).unwrap();
         assert!(!desk.store.spend_code(&hash, expires_at).await.unwrap());
         assert!(desk.store.spend_code(&hash, expires_at - 1).await.unwrap());

@@ -55,7 +55,7 @@ impl Desk {
     /// Of the absence that is on, or that is over and unread.
     pub(crate) async fn digest(&self) -> Result<Option<Digest>, Error> {
         self.catch_up().await;
-        let controls = self.policy.borrow().controls.clone();
+        let controls = self.own_policy("").controls;
         match controls.digest.or(controls.away) {
             Some(period) => self.store.digest(period).await.map(Some),
             None => Ok(None),

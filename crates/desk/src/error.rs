@@ -2,6 +2,8 @@
 
 use sayso_protocol::words::Language;
 
+use crate::team::views::{Barred, Role};
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("{}", self.said_in(Language::ENGLISH))]
@@ -22,6 +24,10 @@ pub enum Error {
     WrongDigest,
     #[error("{0}")]
     Conflict(String),
+    #[error("{}", self.said_in(Language::ENGLISH))]
+    Lacks { role: Role, admins: Vec<String> },
+    #[error("{}", self.said_in(Language::ENGLISH))]
+    Barred(Barred),
     #[error("the database failed: {0}")]
     Database(#[from] sqlx::Error),
     #[error("the database is damaged, or was written by a newer Sayso: {0}")]
@@ -33,6 +39,15 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether trying again later may work. It will not for a value that the database refuses.
+    pub(crate) fn is_passing(&self) -> bool {
+        let code = |error: &sqlx::Error| error.as_database_error()?.code().map(|code| code.into_owned());
+        // PostgreSQL's classes for bad data, broken constraints and limits.
+        let is_refusal =
+            |code: String| code.len() == 5 && ["22", "23", "54"].iter().any(|class| code.starts_with(class));
+        matches!(self, Self::Database(error) if !code(error).is_some_and(is_refusal))
+    }
+
     /// The refusals that a person meets in ordinary use are translated. The rest are in English.
     pub(crate) fn said_in(&self, language: Language) -> String {
         let id = match self {
@@ -40,6 +55,16 @@ impl Error {
             Self::WrongCode => "problem-wrong-code",
             Self::TooManyAttempts => "problem-too-many-attempts",
             Self::WrongDigest => "problem-wrong-digest",
+            Self::Barred(Barred::Role) => "team-barred-role",
+            Self::Barred(Barred::OwnRequest) => "team-barred-own-request",
+            Self::Barred(Barred::NotNamed) => "team-barred-not-named",
+            Self::Barred(Barred::AlreadyApproved) => "team-barred-already-approved",
+            Self::Lacks { role, admins } => {
+                let lacks = language
+                    .say(if *role == Role::Admin { "team-lacks-admin" } else { "team-lacks-approver" }, &[]);
+                let whom = if admins.is_empty() { "team-ask-operator" } else { "team-ask-admins" };
+                return format!("{lacks} {}", language.say(whom, &[("admins", &admins.join(", "))]));
+            }
             _ => return self.to_string(),
         };
         language.say(id, &[])

@@ -1,101 +1,122 @@
-//! The desk's end of the link.
+//! The desk's end of a link. A gate can speak only of its own requests, and of the spaces that its calls can fall in.
 
-use std::iter::Peekable;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
-use std::vec::Drain;
 
-use sayso_protocol::journal::Entry;
-use sayso_protocol::link::{Down, Up};
-use tokio::sync::mpsc::UnboundedReceiver;
-use tokio::sync::watch;
+use sayso_protocol::journal::{Entry, Fact};
+use sayso_protocol::link::{Ask, Down, Up, Withdrawal};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
-use crate::views::LiveEvent;
+use crate::gossip::Gossip;
+use crate::team::views::Origin;
 use crate::{Desk, Error};
 
-/// How long a reader waits for the gate before it takes the record as it is.
-const CATCH_UP_PATIENCE: Duration = Duration::from_secs(2);
 const TAKEN_AT_ONCE: usize = 1000;
 
-#[derive(Default)]
-pub struct CatchUp {
-    asked: AtomicU64,
-    reached: watch::Sender<u64>,
+pub struct Link {
+    pub origin: Origin,
+    pub down: UnboundedSender<Down>,
 }
 
 impl Desk {
-    /// Takes the gate's messages, in order, until the gate goes away.
-    pub async fn listen(self: Arc<Self>, mut up: UnboundedReceiver<Up>) {
-        let mut waiting = Vec::new();
-        while up.recv_many(&mut waiting, TAKEN_AT_ONCE).await > 0 {
-            let mut messages = waiting.drain(..).peekable();
-            while let Some(message) = messages.next() {
-                if let Err(error) = self.take(message, &mut messages).await {
-                    tracing::error!("{error}");
+    /// Takes the messages of the gate in this process, in order, until it goes away.
+    pub fn listen(
+        self: Arc<Self>,
+        mut up: UnboundedReceiver<Up>,
+        down: UnboundedSender<Down>,
+    ) -> impl Future<Output = ()> {
+        let link = Link { origin: Origin::default(), down };
+        self.gates.link(&link.origin.gate, link.down.clone());
+        async move {
+            let mut waiting = Vec::new();
+            while up.recv_many(&mut waiting, TAKEN_AT_ONCE).await > 0 {
+                let mut messages = waiting.drain(..).peekable();
+                while let Some(message) = messages.next() {
+                    let taken = match message {
+                        // When many agents stop at once, a write to the disk for each would keep dead cards up.
+                        Up::Withdraw { id, why } => {
+                            let mut run = vec![(id, why)];
+                            while let Some(Up::Withdraw { id, why }) =
+                                messages.next_if(|up| matches!(up, Up::Withdraw { .. }))
+                            {
+                                run.push((id, why));
+                            }
+                            self.withdraw(&link.origin.gate, &run).await
+                        }
+                        message => self.take(&link, message).await,
+                    };
+                    taken.unwrap_or_else(|error| tracing::error!("{error}"));
                 }
             }
         }
     }
 
-    async fn take(&self, message: Up, later: &mut Peekable<Drain<'_, Up>>) -> Result<(), Error> {
-        match message {
-            Up::Ask(ask) => {
-                let id = ask.id.clone();
-                self.ask(*ask).await.inspect_err(|error| {
-                    self.down.send(Down::Refused { id, why: error.to_string() }).ok();
-                })
+    pub(crate) async fn take(&self, link @ Link { origin, .. }: &Link, message: Up) -> Result<(), Error> {
+        let is_own = |id: &str| self.with_live(id, |live| live.request.gate() == origin.gate) == Some(true);
+        let gossip = match message {
+            Up::Hello { held } => return self.withdraw_all_but(&origin.gate, &held).await,
+            Up::Ask(ask) => return self.take_ask(link, *ask).await,
+            Up::Withdraw { id, why } => return self.withdraw(&origin.gate, &[(id, why)]).await,
+            Up::Covered { by, ids } => return self.approve_covered(&origin.gate, &by, &ids).await,
+            Up::Journal { entries } => return self.record(link, entries).await,
+            // On a shared desk a gate's own file is no policy of a space.
+            Up::PolicyText(_) if self.is_shared() => return Ok(()),
+            Up::PolicyText(text) => return self.keep_version(&text).await,
+            Up::Context { id, .. } | Up::Preview { id, .. } | Up::Siblings { id, .. } if !is_own(&id) => {
+                return Ok(());
             }
-            Up::Context { id, context } => {
-                self.add_context(id, context).await;
-                Ok(())
+            Up::Context { id, context } => Gossip::Context(id, context),
+            Up::Preview { id, preview } => Gossip::Preview(id, preview),
+            Up::Siblings { id, siblings } => Gossip::Siblings(id, siblings),
+            Up::Done { number, done } => match self.errands.answer(number, done) {
+                Some(done) => Gossip::Done(number, done),
+                None => return Ok(()),
+            },
+            Up::Sessions { mut sessions } => {
+                sessions.iter_mut().for_each(|session| self.keep_within(origin, &mut session.space));
+                Gossip::Sessions(origin.clone(), sessions)
             }
-            Up::Preview { id, preview } => {
-                self.add_preview(id, preview).await;
-                Ok(())
+            Up::Policy(policy) => Gossip::Policy(origin.clone(), policy),
+        };
+        self.spread(gossip).await;
+        Ok(())
+    }
+
+    async fn take_ask(&self, Link { origin, down }: &Link, ask: Ask) -> Result<(), Error> {
+        let (id, mut space) = (ask.id.clone(), ask.card.space.clone());
+        self.keep_within(origin, &mut space);
+        let asked = match space == ask.card.space {
+            true => self.ask(self.is_shared().then_some(origin), ask).await,
+            false => Err(Error::Invalid("its space has changed; make the call again".into())),
+        };
+        match asked {
+            Ok(decision) => drop(decision.map(|decision| down.send(Down::Decision(decision)))),
+            // The gate asks again when its link is back, so the call goes on waiting.
+            Err(error) if self.is_shared() && error.is_passing() => return Err(error),
+            Err(error) => {
+                tracing::error!("{error}");
+                down.send(Down::Refused { id, why: error.to_string() }).ok();
             }
-            Up::Siblings { id, siblings } => {
-                self.add_siblings(id, siblings).await;
-                Ok(())
-            }
-            Up::Covered { by, ids } => self.approve_covered(&by, &ids).await,
-            Up::Done { number, done } => {
-                self.errands.answer(number, done);
-                Ok(())
-            }
-            Up::Sessions { sessions } => {
-                self.update_sessions(sessions);
-                Ok(())
-            }
-            Up::Withdraw { id, why } => {
-                // When many agents stop at once, a write to the disk for each would keep dead cards up.
-                let mut run = vec![(id, why)];
-                while let Some(Up::Withdraw { id, why }) =
-                    later.next_if(|up| matches!(up, Up::Withdraw { .. }))
-                {
-                    run.push((id, why));
-                }
-                self.withdraw(&run).await
-            }
-            Up::Journal { entries } => self.record(&entries).await,
-            Up::Policy(policy) => {
-                self.policy.send_replace(policy.clone());
-                self.publish(&LiveEvent::Policy { policy });
-                Ok(())
-            }
-            Up::PolicyText(text) => self.keep_version(&text).await,
-            Up::CaughtUp { number } => {
-                self.catch_up.reached.send_replace(number);
-                Ok(())
-            }
+        }
+        Ok(())
+    }
+
+    /// Puts the gate's own space in place of one that its calls cannot fall in.
+    fn keep_within(&self, origin: &Origin, space: &mut String) {
+        if self.directory().is_some_and(|directory| !directory.reaches(origin, space)) {
+            space.clone_from(&origin.home);
         }
     }
 
-    async fn record(&self, entries: &[Entry]) -> Result<(), Error> {
-        let changed = self.store.record(entries).await;
-        self.down.send(Down::Recorded { stored: changed.is_ok() }).ok();
+    async fn record(&self, Link { origin, down }: &Link, mut entries: Vec<Entry>) -> Result<(), Error> {
+        for entry in &mut entries {
+            if let Fact::Judged(call) = &mut entry.fact {
+                self.keep_within(origin, &mut call.space);
+            }
+        }
+        let changed = self.store.record(&origin.gate, &entries).await;
+        down.send(Down::Recorded { stored: changed.is_ok() }).ok();
         for id in changed? {
-            match self.announce(&id).await {
+            match self.changed(&id).await {
                 // The agent's own prompt can settle an `ask` before a request is made.
                 Ok(_) | Err(Error::NotFound(_)) => {}
                 Err(error) => return Err(error),
@@ -104,14 +125,11 @@ impl Desk {
         Ok(())
     }
 
-    /// Waits until the desk knows everything that the gate knew when this was called.
-    pub async fn catch_up(&self) {
-        let number = self.catch_up.asked.fetch_add(1, Ordering::Relaxed) + 1;
-        let mut reached = self.catch_up.reached.subscribe();
-        if self.down.send(Down::CatchUp { number }).is_ok() {
-            tokio::time::timeout(CATCH_UP_PATIENCE, reached.wait_for(|reached| *reached >= number))
-                .await
-                .ok();
-        }
+    /// Ends the gate's pending requests that it no longer holds.
+    pub(crate) async fn withdraw_all_but(&self, gate: &str, held: &[String]) -> Result<(), Error> {
+        let now = sayso_protocol::clock::now();
+        let gone = self.store.pending_of(gate).await?.into_iter().filter(|(id, _)| !held.contains(id));
+        let why = |deadline| if deadline <= now { Withdrawal::Expired } else { Withdrawal::NobodyWaits };
+        self.withdraw(gate, &gone.map(|(id, deadline)| (id, why(deadline))).collect::<Vec<_>>()).await
     }
 }

@@ -24,11 +24,12 @@ impl Desk {
         let card = card();
         let (id, created_at) = (ids::new_id()?, clock::now());
         let deadline = created_at + LIFE;
-        self.ask(Ask { id: id.clone(), digest: ids::digest(&card)?, created_at, deadline, card }).await?;
+        self.ask(None, Ask { id: id.clone(), digest: ids::digest(&card)?, created_at, deadline, card })
+            .await?;
         let (desk, expiring) = (self.clone(), id.clone());
         tokio::spawn(async move {
             tokio::time::sleep(clock::until(deadline)).await;
-            desk.withdraw(&[(expiring, Withdrawal::Expired)]).await
+            desk.withdraw("", &[(expiring, Withdrawal::Expired)]).await
         });
         self.find_request(&id).await
     }
@@ -59,6 +60,8 @@ fn card() -> Card {
         question: None,
         at_terminal: false,
         offers: Offers::default(),
+        space: sayso_protocol::team::first_space(),
+        terms: Vec::new(),
     }
 }
 

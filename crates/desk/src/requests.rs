@@ -1,25 +1,26 @@
-//! A request's life at the desk. The database settles it, in one statement, so the first answer wins.
+//! A request's life at the desk. The database says how it stands, and memory holds it whole while it is pending.
 
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use sayso_engine::mask::{mask, mask_json};
-use sayso_engine::trust::{Offers, Scope};
+use sayso_engine::Risk;
+use sayso_engine::mask::mask_json;
+use sayso_engine::trust::Offers;
 use sayso_protocol::clock;
-use sayso_protocol::errand::Errand;
-use sayso_protocol::link::{Answer, Ask, Card, Decision, Down, Edit, Reach, Withdrawal};
+use sayso_protocol::link::{Ask, Card, Decision, Down, Edit, Withdrawal};
 use sayso_protocol::preview::Preview;
 use sayso_protocol::session::Context;
 
-use crate::choices::{Chosen, Live};
-use crate::store::Settlement;
-use crate::views::{Device, LiveEvent, NewDecision, Request, Standing, State};
-use crate::{Desk, Error, lock};
+use crate::choices::Live;
+use crate::gossip::Gossip;
+use crate::team::Caller;
+use crate::team::views::Origin;
+use crate::views::{LiveEvent, Request, Standing, State};
+use crate::{Audience, Desk, Error, lock};
 
-const MAX_MESSAGE_CHARACTERS: usize = 8000;
 const SHORTEST_PREFIX: usize = 4;
 
-/// The pending requests, whole. Their secrets live here and never reach the disk.
+/// The pending requests, whole. Their secrets live here and reach no table.
 #[derive(Default)]
 pub struct Pending {
     live: Mutex<HashMap<String, Live>>,
@@ -27,47 +28,104 @@ pub struct Pending {
     announcing: tokio::sync::Mutex<()>,
 }
 
-impl Desk {
-    pub(crate) async fn ask(&self, ask: Ask) -> Result<(), Error> {
-        let mut card =
-            serde_json::to_value(Card { offers: Offers::default(), ..ask.card.masked_by_context() })?;
-        mask_json(&mut card);
-        self.store.insert_request(&ask, &card.to_string()).await?;
-        let request = Request {
+/// The card as it is stored, and as it is shown to those who may not decide it.
+pub(crate) fn masked_card(card: &Card) -> Result<serde_json::Value, Error> {
+    let mut masked = serde_json::to_value(Card { offers: Offers::default(), ..card.masked_by_context() })?;
+    mask_json(&mut masked);
+    // Whatever its name looks like, it says who may see the card.
+    masked["space"] = card.space.as_str().into();
+    Ok(masked)
+}
+
+impl Request {
+    pub(crate) fn new(ask: Ask, standing: Standing, origin: Option<Origin>) -> Self {
+        Self {
             ask,
-            standing: Standing::pending(),
+            standing,
+            origin,
             context: None,
             preview: None,
             siblings: Vec::new(),
-        };
+            approved_by: Vec::new(),
+            barred: None,
+            needs_passkey: false,
+        }
+    }
+
+    /// The id of its gate.
+    pub(crate) fn gate(&self) -> &str {
+        self.origin.as_ref().map_or("", |origin| &origin.gate)
+    }
+}
+
+impl Desk {
+    /// A gate asks again after its link was cut. If the answer was given meanwhile, this returns it.
+    pub(crate) async fn ask(&self, origin: Option<&Origin>, ask: Ask) -> Result<Option<Decision>, Error> {
+        let card = masked_card(&ask.card)?.to_string();
+        let mut request = Request::new(ask, Standing::pending(), origin.cloned());
+        let id = &request.ask.id;
+        if !self.store.insert_request(&request, &card).await? {
+            let known = self.store.request(id).await?.filter(|known| known.gate() == request.gate());
+            let over = || Error::Invalid("it has ended at the desk".into());
+            match known
+                .filter(|known| known.ask.digest == request.ask.digest)
+                .ok_or_else(over)?
+                .standing
+                .state
+            {
+                State::Pending => request.approved_by = self.store.voters(id).await?,
+                _ => return self.store.decision(id).await?.map(Some).ok_or_else(over),
+            }
+        }
+        self.spread(Gossip::Asked(Box::new(request))).await;
+        Ok(None)
+    }
+
+    pub(crate) async fn add_request(&self, mut request: Request) {
         let _in_order = self.pending.announcing.lock().await;
-        lock(&self.pending.live).insert(request.ask.id.clone(), Live::new(request.clone()));
-        self.publish(&LiveEvent::Request { request: Box::new(request) });
-        Ok(())
+        if self.with_live(&request.ask.id, |_| ()).is_none() {
+            request.needs_passkey = self.needs_passkey(&request.ask.card);
+            lock(&self.pending.live).insert(request.ask.id.clone(), Live::new(request.clone()));
+            self.publish_request(request);
+        }
+    }
+
+    /// Whether the approval of this card takes one.
+    pub(crate) fn needs_passkey(&self, card: &Card) -> bool {
+        let of_space =
+            || self.directory()?.space(&card.space).map(|space| space.settings.passkey_for_critical);
+        card.terms.iter().any(|terms| terms.passkey == Some(true))
+            || (card.risk == Risk::Critical && of_space() == Some(true))
     }
 
     pub(crate) async fn add_context(&self, id: String, context: Context) {
-        let _in_order = self.pending.announcing.lock().await;
-        if self.with_live(&id, |live| live.request.context = Some(context.clone())).is_some() {
-            self.publish(&LiveEvent::Context { id, context });
-        }
+        let event = LiveEvent::Context { id: id.clone(), context: context.clone() };
+        self.add(&id, event, |request| request.context = Some(context)).await;
     }
 
     pub(crate) async fn add_preview(&self, id: String, preview: Preview) {
-        let _in_order = self.pending.announcing.lock().await;
-        if self.with_live(&id, |live| live.request.preview = Some(preview.clone())).is_some() {
-            self.publish(&LiveEvent::Preview { id, preview });
-        }
+        let event = LiveEvent::Preview { id: id.clone(), preview: preview.clone() };
+        self.add(&id, event, |request| request.preview = Some(preview)).await;
     }
 
     pub(crate) async fn add_siblings(&self, id: String, siblings: Vec<Edit>) {
+        let event = LiveEvent::Siblings { id: id.clone(), siblings: siblings.clone() };
+        self.add(&id, event, |request| request.siblings = siblings).await;
+    }
+
+    async fn add(&self, id: &str, event: LiveEvent, change: impl FnOnce(&mut Request)) {
         let _in_order = self.pending.announcing.lock().await;
-        if self.with_live(&id, |live| live.request.siblings = siblings.clone()).is_some() {
-            self.publish(&LiveEvent::Siblings { id, siblings });
+        let changed = self.with_live(id, |live| {
+            change(&mut live.request);
+            live.request.ask.card.space.clone()
+        });
+        if let Some(space) = changed {
+            self.publish(Audience::Space(space), event);
         }
     }
 
-    pub(crate) async fn withdraw(&self, requests: &[(String, Withdrawal)]) -> Result<(), Error> {
+    /// Ends those of the requests that are this gate's.
+    pub(crate) async fn withdraw(&self, gate: &str, requests: &[(String, Withdrawal)]) -> Result<(), Error> {
         let state = |why: &Withdrawal| match why {
             Withdrawal::Expired => State::Expired,
             Withdrawal::AnsweredAtTerminal => State::AnsweredAtTerminal,
@@ -75,156 +133,141 @@ impl Desk {
         };
         let endings: Vec<(&str, State)> =
             requests.iter().map(|(id, why)| (id.as_str(), state(why))).collect();
-        let mut outcome = self.store.withdraw(&endings, clock::now()).await;
+        let mut outcome = self.store.withdraw(gate, &endings, clock::now()).await;
         // The cards leave the screens even if the database fails.
         for (id, _) in requests {
-            lock(&self.pending.live).remove(id);
+            if self.with_live(id, |live| live.request.gate() == gate) == Some(true) {
+                self.forget(id);
+            }
         }
         for (id, _) in requests {
-            outcome = outcome.and(self.announce(id).await.map(drop));
+            match self.changed(id).await {
+                // It ended while its link was cut, before the desk had heard of it.
+                Ok(_) | Err(Error::NotFound(_)) => {}
+                Err(error) => outcome = outcome.and(Err(error)),
+            }
         }
         outcome
     }
 
-    pub(crate) async fn decide(
-        &self,
-        id: &str,
-        decision: NewDecision,
-        device: &Device,
-    ) -> Result<Request, Error> {
-        self.decide_as(id, decision, &device.id).await
-    }
-
-    async fn decide_as(&self, id: &str, decision: NewDecision, device: &str) -> Result<Request, Error> {
-        let (deadline, chosen) =
-            self.while_pending(id, |live| (live.request.ask.deadline, live.check(&decision))).await?;
-        let NewDecision { digest, answer, message, answers, reach } = decision;
-        let (Chosen { edited, scope }, message) = (chosen?, checked_message(answer, message)?);
-        let at = clock::now();
-        if at >= deadline {
-            self.withdraw(&[(id.to_owned(), Withdrawal::Expired)]).await?;
-            return Err(self.too_late(id).await);
-        }
-        if matches!(scope, Scope::Project | Scope::Everywhere) {
-            // Or an edit of the file just before would count as this device's.
-            self.catch_up().await;
-            let since = clock::now();
-            // First, so that a policy that cannot be changed is an error and not a silent "once".
-            self.errand::<()>(Errand::Always { id: id.to_owned(), digest: digest.clone(), scope }).await?;
-            self.credit_version(device, since).await?;
-        }
-        let state = match answer {
-            Answer::Approve => State::Approved,
-            Answer::Deny => State::Denied,
-        };
-        let said =
-            message.clone().or_else(|| (!answers.is_empty()).then(|| answers.join("\n").replace('\0', "")));
-        let [said, edited] = [&said, &edited].map(|text| text.as_deref().map(mask));
-        let settlement = Settlement {
-            state,
-            at,
-            device: Some(device),
-            message: said.as_deref(),
-            edited: edited.as_deref(),
-            scope: Some(scope).filter(|scope| *scope != Scope::Once),
-        };
-        // On disk before the agent wakes: a crash must not leave an action with no decision behind it.
-        if !self.store.settle(id, &settlement).await? {
-            return Err(self.too_late(id).await);
-        }
-        lock(&self.pending.live).remove(id);
-        self.down
-            .send(Down::Decision(Decision { id: id.to_owned(), digest, answer, message, answers, reach }))
-            .ok();
-        self.announce(id).await
-    }
-
-    /// Approves what was already waiting when a grant was given, in the name of the device that gave it.
-    pub(crate) async fn approve_covered(&self, by: &str, ids: &[String]) -> Result<(), Error> {
-        let (Some(device), granting) =
-            (self.store.granting_device(by).await?, self.stored(by).await?.ask.card)
-        else {
-            return Ok(());
-        };
-        for id in ids {
-            let Some(Ask { digest, card, .. }) = self.with_live(id, |live| live.request.ask.clone()) else {
-                continue;
-            };
-            if (&card.agent, &card.session) == (&granting.agent, &granting.session) {
-                let reach = Reach { scope: Some(Scope::Once), ..Reach::default() };
-                let decision = NewDecision {
-                    digest,
-                    answer: Answer::Approve,
-                    message: None,
-                    answers: Vec::new(),
-                    reach,
-                };
-                // Another answer may have come first.
-                self.decide_as(id, decision, &device).await.ok();
-            }
-        }
-        Ok(())
-    }
-
-    /// Oldest first.
+    /// Oldest first. Not for showing: [`Self::pending_for`] is.
     pub(crate) fn pending(&self) -> Vec<Request> {
-        let mut requests: Vec<Request> =
-            lock(&self.pending.live).values().map(|live| live.request.clone()).collect();
+        self.pending_in(|_| true)
+    }
+
+    pub(crate) fn pending_in(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Request> {
+        let live = lock(&self.pending.live);
+        let mut requests: Vec<Request> = live
+            .values()
+            .map(|live| &live.request)
+            .filter(|request| is_wanted(&request.ask.card.space))
+            .cloned()
+            .collect();
+        drop(live);
         requests.sort_by(|a, b| (a.ask.created_at, &a.ask.id).cmp(&(b.ask.created_at, &b.ask.id)));
         requests
+    }
+
+    pub(crate) fn pending_ids(&self) -> Vec<String> {
+        lock(&self.pending.live).keys().cloned().collect()
     }
 
     pub(crate) fn pending_count(&self) -> usize {
         lock(&self.pending.live).len()
     }
 
-    fn with_live<T>(&self, id: &str, work: impl FnOnce(&mut Live) -> T) -> Option<T> {
+    pub(crate) fn pending_count_for(&self, caller: &Caller) -> usize {
+        lock(&self.pending.live).values().filter(|live| caller.sees(&live.request.ask.card.space)).count()
+    }
+
+    pub(crate) fn with_live<T>(&self, id: &str, work: impl FnOnce(&mut Live) -> T) -> Option<T> {
         lock(&self.pending.live).get_mut(id).map(work)
     }
 
-    /// The error says what became of a request that is no longer pending.
+    pub(crate) fn forget(&self, id: &str) -> bool {
+        lock(&self.pending.live).remove(id).is_some()
+    }
+
+    /// For a caller who may decide the request. The error says why not, or what became of it.
     pub(crate) async fn while_pending<T>(
         &self,
+        caller: &Caller,
         id: &str,
         work: impl FnOnce(&mut Live) -> T,
     ) -> Result<T, Error> {
+        let space = self.with_live(id, |live| live.request.ask.card.space.clone());
+        match space {
+            Some(space) if !caller.sees(&space) => return Err(Error::NotFound("request")),
+            Some(space) => self.require(caller, crate::team::views::Role::Approver, &space).await?,
+            None => {}
+        }
         match self.with_live(id, work) {
             Some(done) => Ok(done),
-            None => Err(self.too_late(id).await),
+            None => Err(self.too_late(caller, id).await),
         }
     }
 
-    async fn request(&self, id: &str) -> Result<Request, Error> {
-        match self.with_live(id, |live| live.request.clone()) {
-            Some(request) => Ok(request),
-            None => self.stored(id).await,
-        }
-    }
-
-    /// The request whose id is or starts with `prefix`.
+    /// The request whose id is or starts with `prefix`. Not for showing: [`Caller::view`] makes it so.
     pub(crate) async fn find_request(&self, prefix: &str) -> Result<Request, Error> {
         if prefix.len() < SHORTEST_PREFIX || !prefix.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
             return Err(Error::NotFound("request"));
         }
         match self.store.request_ids(&prefix.to_ascii_lowercase()).await?.as_slice() {
             [] => Err(Error::NotFound("request")),
-            [id] => self.request(id).await,
+            [id] => match self.with_live(id, |live| live.request.clone()) {
+                Some(request) => Ok(request),
+                None => self.stored(id).await,
+            },
             _ => Err(Error::Invalid("Several requests start like that. Give more of the id.".into())),
         }
     }
 
-    /// Tells every screen how a request now stands.
-    pub(crate) async fn announce(&self, id: &str) -> Result<Request, Error> {
+    /// Tells every screen, at every desk, how a request now stands.
+    pub(crate) async fn changed(&self, id: &str) -> Result<Request, Error> {
+        self.tell_others(|| Gossip::Changed(id.to_owned()));
+        self.refresh(id).await
+    }
+
+    /// Reads how a request stands, and tells the screens here. If another desk has settled it, the answer goes to its gate.
+    pub(crate) async fn refresh(&self, id: &str) -> Result<Request, Error> {
         let _in_order = self.pending.announcing.lock().await;
-        let request = self.request(id).await?;
-        self.publish(&LiveEvent::Request { request: Box::new(request.clone()) });
+        let is_live = self.with_live(id, |_| ()).is_some();
+        let request = if is_live && self.store.is_pending(id).await? {
+            let voters = self.store.voters(id).await?;
+            let updated = self.with_live(id, |live| {
+                live.request.approved_by = voters;
+                live.request.clone()
+            });
+            updated.ok_or(Error::NotFound("request"))?
+        } else {
+            let request = self.stored(id).await?;
+            if is_live
+                && self.gates.is_here(request.gate())
+                && let Some(decision) = self.store.decision(id).await?
+            {
+                self.gates.send_here(request.gate(), Down::Decision(decision));
+            }
+            self.forget(id);
+            request
+        };
+        // One that is pending and not in memory is on its way here, and its stored card is not whole.
+        if is_live || request.standing.state != State::Pending {
+            self.publish_request(request.clone());
+        }
         Ok(request)
     }
 
-    /// A request that can no longer be answered.
-    async fn stored(&self, id: &str) -> Result<Request, Error> {
+    fn publish_request(&self, request: Request) {
+        self.publish(
+            Audience::Space(request.ask.card.space.clone()),
+            LiveEvent::Request { request: Box::new(request) },
+        );
+    }
+
+    /// A request that is not in memory, with its secrets masked.
+    pub(crate) async fn stored(&self, id: &str) -> Result<Request, Error> {
         let mut request = self.store.request(id).await?.ok_or(Error::NotFound("request"))?;
-        if request.standing.state == State::Pending {
+        if request.standing.state == State::Pending && !self.is_shared() {
             // Its withdrawal could not be written.
             request.standing = Standing { state: State::Withdrawn, ..request.standing }.worded();
         }
@@ -232,22 +275,14 @@ impl Desk {
         Ok(request)
     }
 
-    async fn too_late(&self, id: &str) -> Error {
-        self.stored(id)
-            .await
-            .map_or_else(|error| error, |request| Error::AlreadySettled(request.standing.summary))
-    }
-}
-
-fn checked_message(answer: Answer, message: Option<String>) -> Result<Option<String>, Error> {
-    let Some(message) = message.filter(|message| !message.trim().is_empty()) else { return Ok(None) };
-    if answer == Answer::Approve {
-        Err(Error::Invalid("A message goes only with a denial.".into()))
-    } else if message.chars().count() > MAX_MESSAGE_CHARACTERS {
-        Err(Error::Invalid(format!("The message is longer than {MAX_MESSAGE_CHARACTERS} characters.")))
-    } else if message.contains('\0') {
-        Err(Error::Invalid("The message holds a NUL character.".into()))
-    } else {
-        Ok(Some(message))
+    pub(crate) async fn too_late(&self, caller: &Caller, id: &str) -> Error {
+        match self.stored(id).await.map(|request| caller.view(request)) {
+            Ok(Some(request)) if request.standing.state == State::Pending => {
+                Error::Conflict("Its machine is not linked just now. Try again in a moment.".into())
+            }
+            Ok(Some(request)) => Error::AlreadySettled(request.standing.summary),
+            Ok(None) => Error::NotFound("request"),
+            Err(error) => error,
+        }
     }
 }

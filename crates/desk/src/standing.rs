@@ -14,6 +14,7 @@ impl Standing {
             state,
             settled_at: None,
             device: None,
+            member: None,
             message: None,
             edited: None,
             scope: None,

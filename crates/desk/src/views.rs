@@ -9,6 +9,8 @@ use sayso_protocol::session::{Context, Session};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use crate::team::views::{Barred, Origin};
+
 /// The most entries of the record that one call returns.
 pub const MAX_PAGE: u32 = 1000;
 
@@ -47,6 +49,9 @@ pub struct Standing {
     /// The name of the device that answered.
     #[schema(required)]
     pub device: Option<String>,
+    /// Whose device that is, on a shared desk.
+    #[schema(required)]
+    pub member: Option<String>,
     #[schema(required)]
     pub message: Option<String>,
     /// The command that was approved in place of the card's.
@@ -79,6 +84,15 @@ pub struct Request {
     pub preview: Option<Preview>,
     /// The later calls of the same reply that would ask too, in order.
     pub siblings: Vec<Edit>,
+    /// Absent on a desk that serves one person.
+    #[schema(required)]
+    pub origin: Option<Origin>,
+    /// The members who have approved, where a rule says who must.
+    pub approved_by: Vec<String>,
+    /// Why the caller cannot approve it.
+    #[schema(required)]
+    pub barred: Option<Barred>,
+    pub needs_passkey: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -142,6 +156,11 @@ pub struct RecordEntry {
     /// What decided: the mode, a rule, a grant and so on.
     #[schema(required)]
     pub by: Option<Decider>,
+    /// On a shared desk: the name of the gate, and the version of the space's policy that judged the call.
+    #[schema(required)]
+    pub gate: Option<String>,
+    #[schema(required)]
+    pub policy_version: Option<i64>,
     /// Absent when no request was made.
     #[schema(required)]
     pub standing: Option<Standing>,
@@ -162,6 +181,9 @@ pub struct Device {
     pub id: String,
     pub name: String,
     pub kind: DeviceKind,
+    /// Absent on a desk that serves one person.
+    #[schema(required)]
+    pub member: Option<String>,
     pub created_at: i64,
     /// Accurate to a minute.
     pub last_seen_at: i64,

@@ -89,6 +89,11 @@ pub enum Action {
 }
 
 impl Call {
+    /// The MCP server that it calls, if any.
+    pub fn server(&self) -> Option<&str> {
+        if let Action::Mcp { server, .. } = &self.action { Some(server) } else { None }
+    }
+
     /// The one string that best tells this call apart: its command, path, address or tool.
     pub fn subject(&self) -> &str {
         self.action.subject().unwrap_or(&self.tool)

@@ -82,3 +82,12 @@ pub trait Facts {
         Branches::default()
     }
 }
+
+/// An empty disk.
+pub struct NoDisk;
+
+impl Facts for NoDisk {
+    fn resolve(&self, path: &Path) -> PathBuf {
+        path.to_owned()
+    }
+}

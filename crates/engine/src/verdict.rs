@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::policy::Terms;
 use crate::trust::Scope;
 use crate::{Effect, Part, Risk};
 
@@ -101,6 +102,9 @@ pub struct Verdict {
     pub effects: Vec<Judged>,
     #[serde(skip)]
     pub parts: Vec<Part>,
+    /// Who must approve, by each rule that says so.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub terms: Vec<Terms>,
 }
 
 impl Verdict {
@@ -111,6 +115,7 @@ impl Verdict {
             risk: effects.iter().map(|judged| judged.effect.risk()).max().unwrap_or(Risk::Critical),
             effects,
             parts,
+            terms: Vec::new(),
         }
     }
 
@@ -125,7 +130,7 @@ impl Verdict {
                 (judged.outcome, judged.by) = revision;
             }
         }
-        Self::of(self.effects, self.parts)
+        Self { terms: self.terms, ..Self::of(self.effects, self.parts) }
     }
 
     /// The effect that best explains the outcome: the first of the strictest and riskiest.

@@ -12,6 +12,7 @@ use sayso_protocol::journal::JudgedCall;
 use sayso_protocol::link::{Card, Cause};
 use serde_json::Value;
 
+use crate::Gate;
 use crate::case::Case;
 
 /// A command with more causes than this shows the riskiest. Its text is always whole.
@@ -19,7 +20,7 @@ const MAX_CAUSES: usize = 200;
 /// The bytes of any one field that the journal keeps.
 const MAX_FIELD: usize = 16 << 10;
 
-pub fn for_person(case: &Case, offers: Offers) -> Card {
+pub fn for_person(gate: &Gate, case: &Case, offers: Offers) -> Card {
     let call = &case.proposal.call;
     let mut seen = HashSet::new();
     let mut asking: Vec<_> = (case.verdict.effects.iter())
@@ -58,6 +59,8 @@ pub fn for_person(case: &Case, offers: Offers) -> Card {
             && case.source.turn.subagent.is_none()
             && !case.source.agent.hands_over_prompt(),
         offers,
+        space: case.space(gate),
+        terms: case.verdict.terms.clone(),
     }
 }
 
@@ -93,7 +96,7 @@ fn remaining_arguments(input: &Value, action: &Action) -> serde_json::Map<String
         .collect()
 }
 
-pub fn for_journal(case: &Case) -> JudgedCall {
+pub fn for_journal(gate: &Gate, case: &Case) -> JudgedCall {
     let call = &case.proposal.call;
     let mut cause = case.verdict.cause().cloned();
     if let Some(target) = cause.as_mut().and_then(|cause| cause.effect.target.as_mut()) {
@@ -110,6 +113,8 @@ pub fn for_journal(case: &Case) -> JudgedCall {
         tool: clipped(&call.tool),
         outline: crate::outline::of(call, &subject),
         subject,
+        space: case.space(gate),
+        policy_version: case.governing(gate).map(|space| space.version),
         outcome: case.verdict.outcome,
         risk: case.verdict.risk,
         cause,

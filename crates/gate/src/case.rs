@@ -5,6 +5,8 @@ use std::sync::Arc;
 use sayso_agents::{Agent, Hook, Proposal, Turn};
 use sayso_engine::{Call, Surroundings, Verdict};
 
+use crate::Gate;
+use crate::rulebook::Governing;
 use crate::sessions::SessionKey;
 
 #[derive(Clone)]
@@ -16,6 +18,14 @@ pub struct Case {
 }
 
 impl Case {
+    pub fn governing(&self, gate: &Gate) -> Option<Governing> {
+        gate.rulebook.governing(self.proposal.call.server(), self.source.surroundings.project.as_deref())
+    }
+
+    pub fn space(&self, gate: &Gate) -> String {
+        gate.rulebook.space(self.proposal.call.server(), self.source.surroundings.project.as_deref())
+    }
+
     /// Another call from the same place, yet to be judged.
     pub fn with_call(&self, call: Call) -> Self {
         let Proposal { stage, attended, guard, .. } = self.proposal;

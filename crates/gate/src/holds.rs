@@ -57,8 +57,14 @@ pub struct Holds(Mutex<HashMap<String, Hold>>);
 
 impl Holds {
     /// `None` when too many calls wait already.
-    pub fn enter(&self, case: Case, offers: Offers, payload_bytes: usize) -> io::Result<Option<Held>> {
-        let (proposed, card) = Shown::new(case, offers, false)?;
+    pub fn enter(
+        &self,
+        gate: &Gate,
+        case: Case,
+        offers: Offers,
+        payload_bytes: usize,
+    ) -> io::Result<Option<Held>> {
+        let (proposed, card) = Shown::new(gate, case, offers, false)?;
         let proposed = Arc::new(proposed);
         let mut waiting = lock(&self.0);
         Ok(has_room(waiting.values().map(|hold| hold.payload_bytes), payload_bytes).then(|| {
@@ -91,13 +97,6 @@ impl Holds {
         }
     }
 
-    /// The form of a waiting call that `digest` names, or else the one proposed. The error is for the person.
-    pub fn form(&self, id: &str, digest: Option<&str>) -> Result<Arc<Shown>, String> {
-        let waiting = lock(&self.0);
-        let Hold { forms, .. } = waiting.get(id).ok_or(GONE)?;
-        Ok(digest.map_or(forms.own.first(), |digest| forms.named(digest)).ok_or(GONE)?.clone())
-    }
-
     /// The session's waiting calls, as proposed.
     pub fn of_session(&self, session: &SessionKey) -> Vec<Arc<Shown>> {
         let waiting = lock(&self.0);
@@ -118,7 +117,8 @@ impl Holds {
 
     /// Judges a person's edit of a waiting command, and keeps it for a decision to name. Blocks.
     pub fn edit(&self, gate: &Gate, id: &str, command: String) -> Result<Edit, String> {
-        let (edited, edit) = self.form(id, None)?.edited(gate, command)?;
+        let proposed = lock(&self.0).get(id).and_then(|hold| hold.forms.own.first().cloned()).ok_or(GONE)?;
+        let (edited, edit) = proposed.edited(gate, command)?;
         let mut waiting = lock(&self.0);
         let forms = &mut waiting.get_mut(id).ok_or(GONE)?.forms.own;
         forms.retain(|form| !form.is_edited || form.digest != edited.digest);

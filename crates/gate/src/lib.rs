@@ -28,6 +28,7 @@ mod sessions;
 pub mod surroundings;
 mod tools;
 mod trust;
+pub mod uplink;
 
 use std::io;
 use std::os::unix::net::UnixListener;
@@ -61,7 +62,7 @@ pub struct Settings {
     /// The port of the desk on this machine, which agents may not call.
     pub desk_port: Option<u16>,
     /// What a probe is told about this instance.
-    pub about: String,
+    pub about: Box<dyn Fn() -> String + Send + Sync>,
 }
 
 pub struct Gate {

@@ -11,7 +11,6 @@ use sayso_protocol::link::{AgentTitle, Down, PolicyState, Up};
 use sayso_protocol::session::Session;
 use sayso_protocol::trust::SessionTrust;
 use tokio::sync::mpsc::{self, UnboundedReceiver};
-use tokio::sync::watch;
 use tokio::task::{block_in_place, spawn_blocking};
 use tokio::time::timeout;
 
@@ -29,7 +28,7 @@ const PROMPT_CHARACTERS: usize = 300;
 
 pub async fn run(gate: &Arc<Gate>, mut down: UnboundedReceiver<Down>) {
     let (recorded, receipts) = mpsc::unbounded_channel();
-    let (catch_up, asked) = watch::channel(0);
+    let (catch_up, asked) = mpsc::unbounded_channel();
     let listen = async {
         while let Some(message) = down.recv().await {
             match message {
@@ -45,10 +44,14 @@ pub async fn run(gate: &Arc<Gate>, mut down: UnboundedReceiver<Down>) {
                         gate.up.send(Up::Done { number, done: errands::run(&gate, errand) }).ok();
                     });
                 }
+                Down::Spaces(spaces) => {
+                    block_in_place(|| gate.rulebook.set_spaces(spaces));
+                    gate.journal.wanted.notify_one();
+                }
                 Down::Refused { id, why } => gate.holds.end(&id, Ending::Refused(why)),
                 Down::Recorded { stored } => drop(recorded.send(stored)),
                 Down::CatchUp { number } => {
-                    catch_up.send_modify(|latest| *latest = number.max(*latest));
+                    catch_up.send(number).ok();
                     gate.journal.wanted.notify_one();
                 }
             }
@@ -60,11 +63,11 @@ pub async fn run(gate: &Arc<Gate>, mut down: UnboundedReceiver<Down>) {
     }
 }
 
-async fn report(gate: &Gate, mut receipts: UnboundedReceiver<bool>, asked: watch::Receiver<u64>) {
-    let (mut cursor, mut told, mut answered) = (Cursor::default(), None, 0);
+async fn report(gate: &Gate, mut receipts: UnboundedReceiver<bool>, mut asked: UnboundedReceiver<u64>) {
+    let (mut cursor, mut told) = (Cursor::default(), None);
     let mut sessions_told = HashMap::new();
     loop {
-        let number = *asked.borrow();
+        let waiting: Vec<u64> = std::iter::from_fn(|| asked.try_recv().ok()).collect();
         let (mode, problems) = block_in_place(|| gate.rulebook.state());
         let titled =
             |agent: &&dyn Agent| AgentTitle { name: agent.name().into(), title: agent.title().into() };
@@ -82,9 +85,8 @@ async fn report(gate: &Gate, mut receipts: UnboundedReceiver<bool>, asked: watch
         if let Err(error) = send_journal(gate, &mut cursor, &mut receipts).await {
             tracing::warn!("the record is behind the journal: {error}");
         }
-        if number > answered {
-            gate.up.send(Up::CaughtUp { number }).ok();
-            answered = number;
+        for number in waiting {
+            gate.up.send(Up::Done { number, done: Ok(().into()) }).ok();
         }
         tokio::select! {
             () = gate.journal.wanted.notified() => {}
@@ -112,6 +114,7 @@ fn send_sessions(gate: &Gate, told: &mut HashMap<SessionKey, Session>) {
             id: key.1.clone(),
             host: gate.host.clone(),
             project: project.map(|project| project.display().to_string()),
+            space: gate.rulebook.space(None, project),
             activity: story.activity,
             started_at: story.started_at,
             active_at: story.active_at,

@@ -4,7 +4,7 @@ use std::io;
 
 use sayso_agents::{Guard, Proposal, Response, Stage};
 use sayso_engine::trust::Scope;
-use sayso_engine::{Action, Decider, Effect, Judged, Outcome, Reason, Risk, Verdict};
+use sayso_engine::{Action, Decider, Effect, Judged, Mode, Outcome, Reason, Risk, Verdict};
 use sayso_protocol::ids;
 use sayso_protocol::journal::Fact;
 
@@ -26,6 +26,8 @@ pub fn handle(
     let (agent, stage, session) = (source.agent, proposal.stage, source.session.clone());
     let now = |response: Response| Ok(Handled::Now(agent.respond(stage, &response)));
     let fingerprint = fingerprint(&proposal.call.tool, &proposal.call.input)?;
+    // Where roles apply, the person at the terminal may not be one who can approve.
+    proposal.attended &= !gate.rulebook.is_shared();
     let mut verdict = gate.judge(&source, &proposal.call);
     let transcript = proposal.transcript.clone();
     let tail = || transcript.as_deref().and_then(context::tail).unwrap_or_default();
@@ -98,7 +100,7 @@ pub fn handle(
     let races = case.proposal.attended && stage == Stage::Permission;
     let at_terminal = races.then(|| Box::new(Sequel::of(&case, &offers)));
     hooked::note(gate, &case, if races { Way::Terminal } else { Way::None });
-    match gate.holds.enter(case, offers, payload_bytes)? {
+    match gate.holds.enter(gate, case, offers, payload_bytes)? {
         Some(held) => {
             remember(Progress::Held, at_terminal);
             Ok(Handled::Later(held))
@@ -109,7 +111,7 @@ pub fn handle(
 
 /// Writes the verdict down.
 pub fn journal(gate: &Gate, case: &Case) -> Result<(), Message> {
-    gate.journal.append(&case.id, Fact::Judged(Box::new(card::for_journal(case)))).map_err(|error| {
+    gate.journal.append(&case.id, Fact::Judged(Box::new(card::for_journal(gate, case)))).map_err(|error| {
         tracing::error!("cannot write the journal: {error}");
         Message::NoJournal(error.to_string())
     })
@@ -122,12 +124,21 @@ fn with_nobody_to_ask(
     proposal: &Proposal,
     verdict: Verdict,
 ) -> (Verdict, bool) {
+    let space = gate.rulebook.governing(proposal.call.server(), source.surroundings.project.as_deref());
+    let settings = space.map(|space| space.settings);
     let mut controls = lock(&gate.controls);
+    let is_off = settings.is_some_and(|settings| !settings.approvals)
+        && !controls.is_tightened(&source.session, gate.now());
+    // No pause steps around a space's floor, or around the approvers that a rule names.
+    let may_pause =
+        !gate.rulebook.is_shared() || settings.is_some_and(|settings| settings.floor == Mode::Open);
+    let is_left = (is_off || (may_pause && controls.is_paused(&source.session, gate.now())))
+        && verdict.terms.is_empty();
     let revision = if verdict.outcome == Outcome::Deny {
         return (verdict, false);
     } else if controls.is_away(gate.now()) {
         (Outcome::Deny, Decider::Away)
-    } else if proposal.guard != Guard::None && controls.is_paused(&source.session, gate.now()) {
+    } else if proposal.guard != Guard::None && is_left {
         (Outcome::Ask, Decider::Paused)
     } else {
         return (verdict, false);

@@ -5,6 +5,7 @@ use std::io;
 use std::sync::{Arc, OnceLock};
 
 use sayso_agents::{Amendment, Stage};
+use sayso_engine::policy::Terms;
 use sayso_engine::trust::Offers;
 use sayso_engine::{Action, Outcome, Reason, Risk, Verdict};
 use sayso_protocol::clock::{self, Millis};
@@ -21,6 +22,7 @@ pub struct Shown {
     pub case: Arc<Case>,
     pub digest: String,
     pub offers: Offers,
+    pub space: String,
     pub is_edited: bool,
     /// Set once it has been sent.
     pub preview: OnceLock<Preview>,
@@ -30,14 +32,25 @@ pub struct Shown {
 pub struct Approval {
     deadline: Millis,
     shown: HashSet<(Reason, Option<String>)>,
+    terms: Vec<Terms>,
 }
 
 impl Shown {
     /// Also returns the card that `digest` is of.
-    pub fn new(case: Case, offers: Offers, is_edited: bool) -> io::Result<(Self, Card)> {
-        let card = card::for_person(&case, offers.clone());
+    pub fn new(gate: &Gate, case: Case, offers: Offers, is_edited: bool) -> io::Result<(Self, Card)> {
+        let card = card::for_person(gate, &case, offers.clone());
         let digest = ids::digest(&card)?;
-        Ok((Self { case: Arc::new(case), digest, offers, is_edited, preview: OnceLock::new() }, card))
+        Ok((
+            Self {
+                case: Arc::new(case),
+                digest,
+                offers,
+                space: card.space.clone(),
+                is_edited,
+                preview: OnceLock::new(),
+            },
+            card,
+        ))
     }
 
     pub fn fresh_preview(&self, gate: &Gate) -> Preview {
@@ -72,7 +85,7 @@ impl Shown {
             return Err(format!("That command is denied{by}: {why}"));
         }
         let offers = gate.offers(&case);
-        let (edited, card) = Self::new(case, offers, true).map_err(|error| error.to_string())?;
+        let (edited, card) = Self::new(gate, case, offers, true).map_err(|error| error.to_string())?;
         let edit = edited.with_preview(gate, card);
         Ok((edited, edit))
     }
@@ -81,6 +94,9 @@ impl Shown {
     pub fn release(&self, gate: &Gate, deadline: Millis) -> Result<Approval, Message> {
         let Case { proposal, source, verdict, .. } = &*self.case;
         if self.preview.get().is_some_and(|shown| !previews::still_holds(shown, &self.fresh_preview(gate))) {
+            return Err(Message::Changed);
+        }
+        if self.case.space(gate) != self.space {
             return Err(Message::Changed);
         }
         let approval = Approval::of(verdict, deadline);
@@ -97,7 +113,7 @@ impl Shown {
 impl Approval {
     pub fn of(verdict: &Verdict, deadline: Millis) -> Self {
         let shown = verdict.effects.iter().map(|judged| (judged.effect.reason, judged.effect.target.clone()));
-        Self { deadline, shown: shown.collect() }
+        Self { deadline, shown: shown.collect(), terms: verdict.terms.clone() }
     }
 
     /// Checks the approval against the clock and against a fresh verdict.
@@ -108,7 +124,9 @@ impl Approval {
             Err(Message::Withdrawn(Withdrawal::Expired))
         } else if fresh.outcome == Outcome::Deny {
             Err(Message::forbidden(fresh))
-        } else if risky.any(|effect| !self.shown.contains(&(effect.reason, effect.target.clone()))) {
+        } else if fresh.terms.iter().any(|terms| !self.terms.contains(terms))
+            || risky.any(|effect| !self.shown.contains(&(effect.reason, effect.target.clone())))
+        {
             Err(Message::Changed)
         } else {
             Ok(())

@@ -1,7 +1,6 @@
 //! What the desk has the gate do for a person, since only the gate sees the agent's disk and its sessions.
 
 use sayso_engine::learning::Suggestion;
-use sayso_engine::trust::Scope;
 use serde::{Deserialize, Serialize};
 
 use crate::policy::TrialCall;
@@ -12,8 +11,6 @@ use crate::trust::Control;
 pub enum Errand {
     /// Judges another command in place of a request's, and gives an [`crate::link::Edit`]. This decides nothing.
     Edit { id: String, command: String },
-    /// Saves the rules that a request offers for the scope `project` or `everywhere`. Gives nothing.
-    Always { id: String, digest: String, scope: Scope },
     /// Gives a [`crate::policy::PolicyText`].
     ReadPolicy,
     /// Gives whether the policy was still at `version`, and so was replaced.

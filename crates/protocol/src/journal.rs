@@ -45,6 +45,11 @@ pub struct JudgedCall {
     pub tool: String,
     /// The command, path or address.
     pub subject: String,
+    #[serde(default = "crate::team::first_space")]
+    pub space: String,
+    /// Of the space's policy, on a shared desk.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub policy_version: Option<i64>,
     pub outcome: Outcome,
     pub risk: Risk,
     /// The effect that best explains the outcome.

@@ -13,6 +13,7 @@ pub mod relay;
 pub mod restart;
 pub mod session;
 pub mod socket;
+pub mod team;
 pub mod text;
 pub mod tools;
 pub mod trust;

@@ -1,6 +1,7 @@
 //! The messages between a gate and the desk.
 
 use sayso_engine::mask::{mask_excerpts, mask_whole};
+use sayso_engine::policy::Terms;
 use sayso_engine::trust::{Offers, Scope};
 use sayso_engine::{Action, Decider, Highlight, Mode, Question, Reason, Risk, Span, may_hold_secrets};
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,7 @@ use crate::journal::Entry;
 use crate::policy::PolicyText;
 use crate::preview::Preview;
 use crate::session::{Context, Session};
+use crate::team::{Spaces, first_space};
 use crate::trust::Controls;
 
 /// How many edits of one command the gate and the desk keep. A decision can name any of them.
@@ -20,6 +22,10 @@ pub const MAX_EDITS: usize = 8;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Up {
+    /// Opens a link over the network. The gate's other pending requests are over, and these are asked again.
+    Hello {
+        held: Vec<String>,
+    },
     Ask(Box<Ask>),
     Context {
         id: String,
@@ -59,10 +65,6 @@ pub enum Up {
     Policy(PolicyState),
     /// The policy's file has another text than it had.
     PolicyText(PolicyText),
-    /// Everything that happened before the [`Down::CatchUp`] of this number has been sent.
-    CaughtUp {
-        number: u64,
-    },
 }
 
 /// From the desk to the gate.
@@ -70,6 +72,8 @@ pub enum Up {
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Down {
     Decision(Decision),
+    /// From a shared desk: first on a new link, and after every change.
+    Spaces(Spaces),
     Errand {
         number: u64,
         errand: Errand,
@@ -82,7 +86,7 @@ pub enum Down {
     Recorded {
         stored: bool,
     },
-    /// Someone is about to read the record, so send what is waiting now.
+    /// Someone is about to read the record, so send what is waiting now, and then [`Up::Done`].
     CatchUp {
         number: u64,
     },
@@ -126,6 +130,13 @@ pub struct Card {
     #[serde(default)]
     #[schema(required)]
     pub offers: Offers,
+    #[serde(default = "first_space")]
+    #[schema(required)]
+    pub space: String,
+    /// Who must approve. Each of these has to be met.
+    #[serde(default)]
+    #[schema(required)]
+    pub terms: Vec<Terms>,
 }
 
 impl Card {

@@ -65,6 +65,21 @@ impl Paths {
         self.data.join("mcp-tools.json")
     }
 
+    /// This machine's credential as a gate of a shared desk.
+    pub fn gate_enrolment(&self) -> PathBuf {
+        self.data.join("gate.json")
+    }
+
+    /// This terminal's credential as a member's device.
+    pub fn member_enrolment(&self) -> PathBuf {
+        self.data.join("member.json")
+    }
+
+    /// The policies that the shared desk last sent.
+    pub fn spaces(&self) -> PathBuf {
+        self.data.join("spaces.json")
+    }
+
     pub fn socket(&self) -> PathBuf {
         self.data.join("gate.sock")
     }

@@ -47,6 +47,7 @@ pub struct Session {
     pub host: String,
     #[schema(required)]
     pub project: Option<String>,
+    pub space: String,
     pub activity: Activity,
     pub started_at: i64,
     /// Its last event. An agent that is killed or interrupted reports nothing, so this tells a stale `working`.

@@ -123,7 +123,14 @@ impl NewRule {
         };
         // Going through the file's own reader checks the flags' words and gives them their spelling.
         let when = format!("{}\n{}", flags.lines(), self.when.join("\n")).parse()?;
-        Ok(Rule { name: self.name, outcome: self.outcome, when, up_to: self.up_to, why: self.why })
+        Ok(Rule {
+            name: self.name,
+            outcome: self.outcome,
+            when,
+            up_to: self.up_to,
+            why: self.why,
+            approval: None,
+        })
     }
 }
 

@@ -26,6 +26,7 @@ impl NativeRule {
             outcome,
             when: Conditions { agent: vec![agent.into()], ..when },
             up_to: None,
+            approval: None,
             why: None,
         });
         Self { file: file.into(), text, rule }

@@ -4,7 +4,7 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::Mutex;
 
-use axum::extract::{Request, State};
+use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
@@ -12,8 +12,12 @@ use url::{Host, Url};
 
 use super::App;
 use crate::notify::views::PublicAddress;
+use crate::team::views::Role;
+use crate::views::PairingCode;
 use crate::{Error, lock};
 
+/// Which of the caller's spaces a call is about. Without it, the first.
+const SPACE: HeaderName = HeaderName::from_static("sayso-space");
 const SECURITY_HEADERS: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
@@ -69,6 +73,11 @@ impl Address {
     /// For other devices.
     pub fn url(&self) -> String {
         self.public_urls().next().as_ref().map_or_else(|| self.local_url(), origin)
+    }
+
+    pub(crate) fn pairing(&self, code: String, expires_at: i64) -> PairingCode {
+        // In the fragment, which a browser does not send, so that no proxy logs it.
+        PairingCode { link: format!("{}/#pair={code}", self.url()), code, expires_at }
     }
 
     fn public_urls(&self) -> impl Iterator<Item = Url> {
@@ -128,6 +137,14 @@ pub(super) async fn require_device(
 ) -> Result<Response, Error> {
     let token = token(request.headers()).ok_or(Error::NotPaired)?.to_owned();
     let device = app.desk.authenticate(&token).await?;
+    let mut caller = app.desk.caller(device.clone()).await?;
+    if let Some(space) = text(request.headers(), SPACE).filter(|_| app.desk.is_shared()) {
+        caller.space = space.trim().to_ascii_lowercase();
+        app.desk.require(&caller, Role::Viewer, &caller.space).await?;
+    }
+    let route = request.extensions().get::<MatchedPath>().map_or("", MatchedPath::as_str).to_owned();
+    super::rights::check(&app.desk, &caller, &request.method().clone(), &route).await?;
+    request.extensions_mut().insert(caller);
     request.extensions_mut().insert(device);
     request.extensions_mut().insert(Token(token));
     Ok(next.run(request).await)
@@ -135,7 +152,7 @@ pub(super) async fn require_device(
 
 /// Never a cookie, which a browser would also send to the agent's dev server on another port.
 /// A browser cannot set headers on a WebSocket, so there it is a subprotocol.
-fn token(headers: &HeaderMap) -> Option<&str> {
+pub(super) fn token(headers: &HeaderMap) -> Option<&str> {
     let bearer = text(headers, header::AUTHORIZATION)
         .and_then(|value| value.split_once(' '))
         .and_then(|(scheme, token)| scheme.eq_ignore_ascii_case("bearer").then_some(token.trim()));

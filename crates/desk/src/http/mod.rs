@@ -2,13 +2,16 @@
 
 mod access;
 mod assets;
+mod link;
 mod live;
 mod policy;
 mod problem;
 mod reach;
+mod rights;
 mod routes;
 mod servers;
 mod suggestions;
+mod team;
 
 use std::sync::Arc;
 
@@ -61,6 +64,7 @@ fn paired_routes() -> OpenApiRouter<App> {
         .routes(routes!(live::live))
         .merge(policy::routes())
         .merge(reach::routes())
+        .merge(team::routes())
         .merge(servers::routes())
         .merge(suggestions::routes())
 }
@@ -69,7 +73,12 @@ fn api(paired: OpenApiRouter<App>) -> (Router<App>, utoipa::openapi::OpenApi) {
     let mut description = Description::openapi();
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     description.components.get_or_insert_default().add_security_scheme("device", bearer);
-    OpenApiRouter::with_openapi(description).routes(routes!(routes::pair)).merge(paired).split_for_parts()
+    OpenApiRouter::with_openapi(description)
+        .routes(routes!(routes::pair))
+        .routes(routes!(team::join))
+        .routes(routes!(link::link))
+        .merge(paired)
+        .split_for_parts()
 }
 
 /// The OpenAPI document that `/api/openapi.json` serves.

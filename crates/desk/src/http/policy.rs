@@ -17,7 +17,8 @@ use crate::Error;
 use crate::policy::views::{
     Impact, PolicyVersion, Restoration, RuleChoices, Sample, VersionDetail, WrittenPolicy,
 };
-use crate::views::{Device, Problem};
+use crate::team::Caller;
+use crate::views::Problem;
 
 type Reply<T> = Result<Json<T>, Error>;
 type Body<T> = Result<Json<T>, JsonRejection>;
@@ -38,8 +39,11 @@ pub fn routes() -> OpenApiRouter<App> {
     (status = 200, body = WrittenPolicy, description = "The policy"),
     (status = 400, body = Problem, description = "The file cannot be read"),
 ))]
-async fn read_policy(State(App { desk, .. }): State<App>) -> Reply<WrittenPolicy> {
-    desk.written_policy().await.map(Json)
+async fn read_policy(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
+) -> Reply<WrittenPolicy> {
+    desk.written_policy(&caller.space).await.map(Json)
 }
 
 /// Change one rule or mode. Comments stay, and so does whatever else has changed meanwhile.
@@ -50,12 +54,12 @@ async fn read_policy(State(App { desk, .. }): State<App>) -> Reply<WrittenPolicy
 ))]
 async fn change_policy(
     State(App { desk, .. }): State<App>,
-    Extension(device): Extension<Device>,
+    Extension(caller): Extension<Caller>,
     change: Body<Change>,
 ) -> Reply<WrittenPolicy> {
     let Json(change) = change?;
     // In a task of its own, so that a lost connection leaves no version without its author.
-    let changing = tokio::spawn(async move { desk.change_policy(&change, &device.id).await });
+    let changing = tokio::spawn(async move { desk.change_policy(&caller, &change).await });
     changing.await.map_err(io::Error::other)?.map(Json)
 }
 
@@ -65,8 +69,12 @@ async fn change_policy(
     (status = 400, body = Problem, description = "The policy does not load, with the change or without"),
     (status = 409, body = Problem, description = "`old` is not what the policy has"),
 ))]
-async fn impact(State(App { desk, .. }): State<App>, change: Body<Change>) -> Reply<Impact> {
-    desk.impact(&change?.0).await.map(Json)
+async fn impact(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
+    change: Body<Change>,
+) -> Reply<Impact> {
+    desk.impact(&caller, &change?.0).await.map(Json)
 }
 
 /// Judge one call with a change and without. Saves nothing and runs nothing.
@@ -75,14 +83,21 @@ async fn impact(State(App { desk, .. }): State<App>, change: Body<Change>) -> Re
     (status = 400, body = Problem, description = "The call is wrong, or the policy does not load"),
     (status = 409, body = Problem, description = "`old` is not what the policy has"),
 ))]
-async fn try_sample(State(App { desk, .. }): State<App>, sample: Body<Sample>) -> Reply<Trial> {
-    desk.try_sample(sample?.0).await.map(Json)
+async fn try_sample(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
+    sample: Body<Sample>,
+) -> Reply<Trial> {
+    desk.try_sample(&caller, sample?.0).await.map(Json)
 }
 
 /// The commands, tools, servers and folders of the latest calls.
 #[utoipa::path(get, path = "/api/policy/choices", responses((status = 200, body = RuleChoices, description = "The values")))]
-async fn rule_choices(State(App { desk, .. }): State<App>) -> Reply<RuleChoices> {
-    desk.rule_choices().await.map(Json)
+async fn rule_choices(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
+) -> Reply<RuleChoices> {
+    desk.rule_choices(&caller.space).await.map(Json)
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -102,10 +117,11 @@ struct VersionPage {
 ))]
 async fn versions(
     State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
     page: Result<Query<VersionPage>, QueryRejection>,
 ) -> Reply<Vec<PolicyVersion>> {
     let Query(VersionPage { before, limit }) = page?;
-    desk.versions(before, limit.unwrap_or(50)).await.map(Json)
+    desk.versions(&caller.space, before, limit.unwrap_or(50)).await.map(Json)
 }
 
 /// One version, with what it changed and what restoring it would change.
@@ -115,8 +131,12 @@ async fn versions(
         (status = 200, body = VersionDetail, description = "The version"),
         (status = 404, body = Problem, description = "No such version"),
     ))]
-async fn version(State(App { desk, .. }): State<App>, Path(id): Path<String>) -> Reply<VersionDetail> {
-    desk.version(number(&id)?).await.map(Json)
+async fn version(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
+    Path(id): Path<String>,
+) -> Reply<VersionDetail> {
+    desk.version(&caller.space, number(&id)?).await.map(Json)
 }
 
 /// Make a version's text the policy again.
@@ -130,12 +150,12 @@ async fn version(State(App { desk, .. }): State<App>, Path(id): Path<String>) ->
     ))]
 async fn restore(
     State(App { desk, .. }): State<App>,
-    Extension(device): Extension<Device>,
+    Extension(caller): Extension<Caller>,
     Path(id): Path<String>,
     restoration: Body<Restoration>,
 ) -> Reply<WrittenPolicy> {
     let (number, Json(Restoration { current })) = (number(&id)?, restoration?);
-    let restoring = tokio::spawn(async move { desk.restore(number, current, &device.id).await });
+    let restoring = tokio::spawn(async move { desk.restore(&caller, number, current).await });
     restoring.await.map_err(io::Error::other)?.map(Json)
 }
 

@@ -15,6 +15,8 @@ impl IntoResponse for Error {
             Self::WrongCode => (StatusCode::UNAUTHORIZED, "wrong-code"),
             Self::TooManyAttempts => (StatusCode::TOO_MANY_REQUESTS, "too-many-attempts"),
             Self::Forbidden(_) => (StatusCode::FORBIDDEN, "forbidden"),
+            Self::Lacks { .. } => (StatusCode::FORBIDDEN, "lacks-role"),
+            Self::Barred(_) => (StatusCode::FORBIDDEN, "barred"),
             Self::NotFound(_) => (StatusCode::NOT_FOUND, "not-found"),
             Self::Invalid(_) => (StatusCode::BAD_REQUEST, "invalid"),
             Self::AlreadySettled(_) => (StatusCode::CONFLICT, "already-settled"),

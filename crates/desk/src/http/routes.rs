@@ -13,6 +13,7 @@ use sayso_protocol::trust::{Control, Controls};
 use super::App;
 use crate::Error;
 use crate::digest::Digest;
+use crate::team::Caller;
 use crate::views::{
     Device, MAX_PAGE, NewDecision, NewDevice, NewEdit, Paired, PairingCode, Problem, RecordEntry, RecordPage,
     Request, Status,
@@ -26,13 +27,16 @@ type Body<T> = Result<Json<T>, JsonRejection>;
     (status = 200, body = Status, description = "The state"),
     (status = 401, body = Problem, description = "No paired device's token. Every route but pairing can answer so"),
 ))]
-pub async fn status(State(App { desk, .. }): State<App>) -> Reply<Status> {
+pub async fn status(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
+) -> Reply<Status> {
     desk.catch_up().await;
-    let devices = desk.store.devices().await?.len();
-    let policy = desk.policy.borrow().clone();
+    let devices = desk.devices_of(&caller).await?.len();
+    let policy = desk.policy_for(&caller);
     Ok(Json(Status {
         version: env!("CARGO_PKG_VERSION").into(),
-        pending: desk.pending_count(),
+        pending: desk.pending_count_for(&caller),
         devices,
         policy,
     }))
@@ -40,8 +44,11 @@ pub async fn status(State(App { desk, .. }): State<App>) -> Reply<Status> {
 
 /// Every pending request, oldest first.
 #[utoipa::path(get, path = "/api/requests", responses((status = 200, body = [Request], description = "The requests")))]
-pub async fn pending(State(App { desk, .. }): State<App>) -> Json<Vec<Request>> {
-    Json(desk.pending())
+pub async fn pending(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
+) -> Json<Vec<Request>> {
+    Json(desk.pending_for(&caller))
 }
 
 /// One request, pending or settled.
@@ -52,8 +59,12 @@ pub async fn pending(State(App { desk, .. }): State<App>) -> Json<Vec<Request>> 
         (status = 400, body = Problem, description = "Several ids start like that"),
         (status = 404, body = Problem, description = "No such request"),
     ))]
-pub async fn request(State(App { desk, .. }): State<App>, Path(id): Path<String>) -> Reply<Request> {
-    desk.find_request(&id).await.map(Json)
+pub async fn request(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
+    Path(id): Path<String>,
+) -> Reply<Request> {
+    caller.view(desk.find_request(&id).await?).map(Json).ok_or(Error::NotFound("request"))
 }
 
 /// Approve or deny a request. The first answer wins.
@@ -88,10 +99,11 @@ pub async fn decide(
     ))]
 pub async fn edit(
     State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
     Path(id): Path<String>,
     edit: Body<NewEdit>,
 ) -> Reply<Edit> {
-    desk.edit(&id, edit?.0.command).await.map(Json)
+    desk.edit(&caller, &id, edit?.0.command).await.map(Json)
 }
 
 /// Set a mode, start or end a grant, go away or pause: for one session or for all.
@@ -99,8 +111,12 @@ pub async fn edit(
     (status = 200, body = Controls, description = "It is in force. This is what is now set for all sessions"),
     (status = 400, body = Problem, description = "The body is no control, or names no such session or grant"),
 ))]
-pub async fn control(State(App { desk, .. }): State<App>, control: Body<Control>) -> Reply<Controls> {
-    desk.control(control?.0).await.map(Json)
+pub async fn control(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
+    control: Body<Control>,
+) -> Reply<Controls> {
+    desk.control(&caller, control?.0).await.map(Json)
 }
 
 /// What passed and what was denied in the absence that is on, or that is over and unread.
@@ -113,9 +129,12 @@ pub async fn digest(State(App { desk, .. }): State<App>) -> Reply<Option<Digest>
 
 /// The sessions seen since the gate started, the most recently active first.
 #[utoipa::path(get, path = "/api/sessions", responses((status = 200, body = [Session], description = "The sessions")))]
-pub async fn sessions(State(App { desk, .. }): State<App>) -> Json<Vec<Session>> {
+pub async fn sessions(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
+) -> Json<Vec<Session>> {
     desk.catch_up().await;
-    Json(desk.sessions())
+    Json(desk.sessions(&caller))
 }
 
 /// The record of calls, newest first, with secrets masked.
@@ -126,6 +145,7 @@ pub async fn sessions(State(App { desk, .. }): State<App>) -> Json<Vec<Session>>
 ))]
 pub async fn record(
     State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
     page: Result<Query<RecordPage>, QueryRejection>,
 ) -> Reply<Vec<RecordEntry>> {
     let Query(page) = page?;
@@ -136,17 +156,16 @@ pub async fn record(
         )));
     }
     desk.catch_up().await;
-    desk.store.recorded(limit, &page).await.map(Json)
+    desk.store.recorded(&caller.space, limit, &page).await.map(Json)
 }
 
 /// The paired devices.
 #[utoipa::path(get, path = "/api/devices", responses((status = 200, body = [Device], description = "The devices")))]
 pub async fn devices(
     State(App { desk, .. }): State<App>,
-    Extension(caller): Extension<Device>,
+    Extension(caller): Extension<Caller>,
 ) -> Reply<Vec<Device>> {
-    let devices = desk.store.devices().await?.into_iter();
-    Ok(Json(devices.map(|device| Device { current: device.id == caller.id, ..device }).collect()))
+    desk.devices_of(&caller).await.map(Json)
 }
 
 /// Revoke a device, and close its connections.
@@ -157,18 +176,21 @@ pub async fn devices(
     ))]
 pub async fn revoke(
     State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
     Path(id): Path<String>,
 ) -> Result<StatusCode, Error> {
-    tokio::spawn(async move { desk.revoke(&id).await }).await.map_err(io::Error::other)??;
+    tokio::spawn(async move { desk.revoke_own(&caller, &id).await }).await.map_err(io::Error::other)??;
     Ok(StatusCode::NO_CONTENT)
 }
 
 /// Make a code that pairs one more device within five minutes.
 #[utoipa::path(post, path = "/api/pairing-codes", responses((status = 200, body = PairingCode, description = "The code")))]
-pub async fn pairing_code(State(App { desk, address }): State<App>) -> Reply<PairingCode> {
-    let (code, expires_at) = desk.pairing_code().await?;
-    // In the fragment, which a browser does not send, so that no proxy logs it.
-    Ok(Json(PairingCode { link: format!("{}/#pair={code}", address.url()), code, expires_at }))
+pub async fn pairing_code(
+    State(App { desk, address }): State<App>,
+    Extension(device): Extension<Device>,
+) -> Reply<PairingCode> {
+    let (code, expires_at) = desk.pairing_code(device.member).await?;
+    Ok(Json(address.pairing(code, expires_at)))
 }
 
 /// Exchange a pairing code for a device's token.

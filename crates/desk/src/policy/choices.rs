@@ -17,9 +17,9 @@ const MOST_CHOICES: usize = 200;
 const COMMAND_BYTES: usize = 400;
 
 impl Desk {
-    pub(crate) async fn rule_choices(&self) -> Result<RuleChoices, Error> {
+    pub(crate) async fn rule_choices(&self, space: &str) -> Result<RuleChoices, Error> {
         self.catch_up().await;
-        let past = self.store.past_calls(LATEST_CALLS).await?;
+        let past = self.store.past_calls(space, LATEST_CALLS).await?;
         let choices = move || RuleChoices {
             agent: commonest(&past, |call| vec![&call.agent]),
             server: commonest(&past, |call| Vec::from_iter(mcp(call).map(|(server, _)| server))),

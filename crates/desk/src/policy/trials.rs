@@ -9,6 +9,7 @@ use sayso_protocol::policy::{Trial, TrialCall};
 use super::changed;
 use super::views::{Impact, Sample, Shift};
 use crate::store::PastCall;
+use crate::team::Caller;
 use crate::{Desk, Error};
 
 pub(super) const LATEST_CALLS: u32 = 2000;
@@ -16,17 +17,17 @@ const MOST_SHIFTS: usize = 100;
 const MOST_UNJUDGED: usize = 20;
 
 impl Desk {
-    pub(crate) async fn try_sample(&self, sample: Sample) -> Result<Trial, Error> {
+    pub(crate) async fn try_sample(&self, caller: &Caller, sample: Sample) -> Result<Trial, Error> {
         let call = TrialCall::sample(sample.action, sample.arguments, sample.cwd);
-        let trial = self.trials(sample.change.as_ref(), vec![call]).await?.pop().flatten();
+        let trial = self.trials(caller, sample.change.as_ref(), vec![call]).await?.pop().flatten();
         trial.ok_or_else(|| Error::Invalid("The folder's path must begin with `/`.".into()))
     }
 
-    pub(crate) async fn impact(&self, change: &Change) -> Result<Impact, Error> {
+    pub(crate) async fn impact(&self, caller: &Caller, change: &Change) -> Result<Impact, Error> {
         self.catch_up().await;
-        let past = self.store.past_calls(LATEST_CALLS).await?;
+        let past = self.store.past_calls(&caller.space, LATEST_CALLS).await?;
         let calls = past.iter().filter_map(PastCall::for_trial).collect();
-        let mut trials = self.trials(Some(change), calls).await?.into_iter();
+        let mut trials = self.trials(caller, Some(change), calls).await?.into_iter();
         let mut impact = Impact::default();
         for call in past {
             // The gate stops when its time is up.
@@ -43,15 +44,16 @@ impl Desk {
 
     async fn trials(
         &self,
+        caller: &Caller,
         change: Option<&Change>,
         calls: Vec<TrialCall>,
     ) -> Result<Vec<Option<Trial>>, Error> {
-        let current = self.policy_text().await?;
+        let current = self.policy_text(&caller.space).await?;
         let text = match change {
             Some(change) => changed(&current, change)?,
             None => current.text,
         };
-        self.errand(Errand::TryPolicy { text, calls }).await
+        self.errand_at(&self.gate_for(caller)?, Errand::TryPolicy { text, calls }).await
     }
 }
 

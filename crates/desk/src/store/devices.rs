@@ -7,14 +7,28 @@ use sqlx::{Row, query};
 use super::{Store, variant, word};
 use crate::Error;
 use crate::notify::views::Notifications;
+use crate::team::Invited;
 use crate::views::Device;
 
 impl Store {
-    pub async fn insert_code(&self, hash: &str, expires_at: Millis, now: Millis) -> Result<(), Error> {
+    pub async fn insert_code(
+        &self,
+        hash: &str,
+        invited: Option<&Invited>,
+        expires_at: Millis,
+        now: Millis,
+    ) -> Result<(), Error> {
         query("DELETE FROM pairing_codes WHERE expires_at <= $1").bind(now).execute(&self.pool).await?;
-        let insert = query("INSERT INTO pairing_codes (code_hash, expires_at) VALUES ($1, $2)");
-        insert.bind(hash).bind(expires_at).execute(&self.pool).await?;
+        let insert = query("INSERT INTO pairing_codes (code_hash, expires_at, invited) VALUES ($1, $2, $3)");
+        let invited = invited.map(serde_json::to_string).transpose()?;
+        insert.bind(hash).bind(expires_at).bind(invited).execute(&self.pool).await?;
         Ok(())
+    }
+
+    pub async fn invited(&self, hash: &str) -> Result<Option<Invited>, Error> {
+        let select = sqlx::query_scalar("SELECT invited FROM pairing_codes WHERE code_hash = $1");
+        let invited: Option<Option<String>> = select.bind(hash).fetch_optional(&self.pool).await?;
+        Ok(invited.flatten().as_deref().map(serde_json::from_str).transpose()?)
     }
 
     /// True for one caller only.
@@ -24,12 +38,13 @@ impl Store {
     }
 
     pub async fn insert_device(&self, device: &Device, token_hash: &str) -> Result<(), Error> {
-        query("INSERT INTO devices (id, name, kind, token_hash, created_at, last_seen_at) VALUES ($1, $2, $3, $4, $5, $5)")
+        query("INSERT INTO devices (id, name, kind, token_hash, created_at, last_seen_at, member) VALUES ($1, $2, $3, $4, $5, $5, $6)")
             .bind(&device.id)
             .bind(&device.name)
             .bind(word(device.kind)?)
             .bind(token_hash)
             .bind(device.created_at)
+.bind(device.member.as_deref())
             .execute(&self.pool)
             .await?;
         Ok(())
@@ -39,6 +54,12 @@ impl Store {
     pub async fn device(&self, token_hash: &str) -> Result<Option<Device>, Error> {
         let select = query("SELECT * FROM devices WHERE token_hash = $1 AND revoked_at IS NULL");
         select.bind(token_hash).fetch_optional(&self.pool).await?.as_ref().map(device).transpose()
+    }
+
+    /// By its id, unless it was revoked.
+    pub async fn device_named(&self, id: &str) -> Result<Option<Device>, Error> {
+        let select = query("SELECT * FROM devices WHERE id = $1 AND revoked_at IS NULL");
+        select.bind(id).fetch_optional(&self.pool).await?.as_ref().map(device).transpose()
     }
 
     pub async fn devices(&self) -> Result<Vec<Device>, Error> {
@@ -69,6 +90,7 @@ fn device(row: &AnyRow) -> Result<Device, Error> {
         id: row.try_get("id")?,
         name: row.try_get("name")?,
         kind: variant(row, "kind")?,
+        member: row.try_get("member")?,
         created_at: row.try_get("created_at")?,
         last_seen_at: row.try_get("last_seen_at")?,
         current: false,

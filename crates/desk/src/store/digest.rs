@@ -17,13 +17,13 @@ impl Store {
             "SELECT COUNT(CASE WHEN outcome = 'allow' THEN 1 END),
                     COUNT(CASE WHEN outcome = 'deny' AND cause LIKE $3 THEN 1 END),
                     COUNT(CASE WHEN outcome = 'deny' THEN 1 END)
-             FROM record WHERE judged_at BETWEEN $1 AND $2",
+             FROM record WHERE space = 'default' AND judged_at BETWEEN $1 AND $2",
         );
         let (passed, denied, refused): (i64, i64, i64) =
             count.bind(period.since).bind(period.until).bind(BY_AWAY).fetch_one(&self.pool).await?;
         let select = query(
             "SELECT COALESCE(project, cwd) AS place, tool, subject, risk, COUNT(*) AS calls
-             FROM record WHERE judged_at BETWEEN $1 AND $2 AND outcome = 'deny' AND cause LIKE $3
+             FROM record WHERE space = 'default' AND judged_at BETWEEN $1 AND $2 AND outcome = 'deny' AND cause LIKE $3
              GROUP BY COALESCE(project, cwd), tool, subject, risk
              ORDER BY risk = 'critical' DESC, COUNT(*) DESC, MIN(judged_at)
              LIMIT 50",

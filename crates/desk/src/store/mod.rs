@@ -3,13 +3,16 @@
 mod devices;
 mod digest;
 mod lessons;
+mod members;
 mod notify;
 mod policy;
 mod record;
 mod requests;
+mod spaces;
 
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 pub use policy::PastCall;
 pub use requests::Settlement;
@@ -17,7 +20,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use sqlx::any::{AnyPoolOptions, AnyRow};
-use sqlx::{AnyPool, Executor, Row};
+use sqlx::postgres::PgPoolOptions;
+use sqlx::{AnyPool, Executor, PgPool, Row};
 
 use crate::Error;
 
@@ -26,6 +30,9 @@ use crate::Error;
 const SQLITE_SETTINGS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; \
     PRAGMA foreign_keys = ON; PRAGMA cache_size = -512;";
 
+const POSTGRES_CONNECTIONS: u32 = 10;
+const POSTGRES_PATIENCE: Duration = Duration::from_secs(5);
+
 #[derive(Clone)]
 pub struct Store {
     pool: AnyPool,
@@ -33,9 +40,42 @@ pub struct Store {
 
 impl Store {
     pub async fn open_sqlite(file: &Path) -> Result<Self, Error> {
-        sqlx::any::install_default_drivers();
         let file = url::Url::from_file_path(file)
             .map_err(|()| io::Error::other("the database's path is relative"))?;
+        Self::open(&format!("sqlite://{}", file.path())).await
+    }
+
+    /// By a SQLite or PostgreSQL address. A SQLite file is created if it is missing.
+    pub async fn open(address: &str) -> Result<Self, Error> {
+        sqlx::any::install_default_drivers();
+        let pool = match address.split_once(':') {
+            Some(("sqlite", _)) => Self::sqlite_pool(address).await?,
+            Some(("postgres" | "postgresql", _)) => {
+                let options = AnyPoolOptions::new()
+                    .max_connections(POSTGRES_CONNECTIONS)
+                    .acquire_timeout(POSTGRES_PATIENCE);
+                // Once by itself, because a pool retries a refusal and then reports only that time ran out.
+                <sqlx::AnyConnection as sqlx::Connection>::connect(address).await?;
+                options.connect(address).await?
+            }
+            _ => {
+                return Err(Error::Invalid(
+                    "write its address like postgres://USER@HOST/NAME or sqlite:desk.db".into(),
+                ));
+            }
+        };
+        sqlx::migrate!().run(&pool).await?;
+        Ok(Self { pool })
+    }
+
+    /// Two more connections, for LISTEN and NOTIFY, if the database is PostgreSQL.
+    pub fn postgres(&self) -> Result<Option<PgPool>, Error> {
+        let address = self.pool.connect_options().database_url.clone();
+        let options = PgPoolOptions::new().max_connections(2).acquire_timeout(POSTGRES_PATIENCE);
+        Ok((address.scheme() != "sqlite").then(|| options.connect_lazy(address.as_str())).transpose()?)
+    }
+
+    async fn sqlite_pool(address: &str) -> Result<AnyPool, Error> {
         let pool = AnyPoolOptions::new()
             .max_connections(3)
             .idle_timeout(None)
@@ -44,14 +84,16 @@ impl Store {
             .after_connect(|connection, _| {
                 Box::pin(async move { connection.execute(SQLITE_SETTINGS).await.map(drop) })
             })
-            .connect(&format!("sqlite://{}?mode=rwc", file.path()))
+            .connect(&format!("{address}{}", if address.contains('?') { "" } else { "?mode=rwc" }))
             .await?;
-        sqlx::migrate!().run(&pool).await?;
-        Ok(Self { pool })
+        Ok(pool)
     }
 
     /// Empties SQLite's log, which holds earlier versions of rows.
     pub async fn drop_old_versions(&self) -> Result<(), Error> {
+        if self.pool.connect_options().database_url.scheme() != "sqlite" {
+            return Ok(());
+        }
         Ok(self.pool.execute("PRAGMA wal_checkpoint(TRUNCATE)").await.map(drop)?)
     }
 

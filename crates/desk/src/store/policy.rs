@@ -9,6 +9,7 @@ use sqlx::{Row, query, query_as};
 use super::{Store, variant};
 use crate::Error;
 use crate::policy::views::PolicyVersion;
+use crate::team::views::Change;
 
 const KEPT_VERSIONS: i64 = 1000;
 
@@ -38,11 +39,18 @@ impl PastCall {
 }
 
 impl Store {
-    pub async fn add_version(&self, space: &str, about: &PolicyVersion, text: &str) -> Result<(), Error> {
+    /// False if the number is taken. A change by a device also goes into the space's record.
+    pub async fn add_version(
+        &self,
+        space: &str,
+        about: &PolicyVersion,
+        text: &str,
+        by: Option<&str>,
+    ) -> Result<bool, Error> {
         let mut transaction = self.pool.begin().await?;
-        query(
-            "INSERT INTO policy_versions (space, number, version, created_at, added, removed, problem, content)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+        let inserted = query(
+            "INSERT INTO policy_versions (space, number, version, created_at, added, removed, problem, content, device_id)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING",
         )
         .bind(space)
         .bind(about.number)
@@ -52,11 +60,20 @@ impl Store {
         .bind(about.removed)
         .bind(about.problem.as_ref().map(|problem| problem.replace('\0', "\u{fffd}")))
         .bind(serde_json::to_string(text)?)
+.bind(by)
         .execute(&mut *transaction)
         .await?;
+        if inserted.rows_affected() == 0 {
+            return Ok(false);
+        }
+        if by.is_some() {
+            super::spaces::note(&mut transaction, space, by, &Change::Policy { version: about.number })
+                .await?;
+        }
         let forget = query("DELETE FROM policy_versions WHERE space = $1 AND number <= $2");
         forget.bind(space).bind(about.number - KEPT_VERSIONS).execute(&mut *transaction).await?;
-        Ok(transaction.commit().await?)
+        transaction.commit().await?;
+        Ok(true)
     }
 
     pub async fn credit_version(
@@ -95,15 +112,15 @@ impl Store {
     }
 
     /// The latest `limit` calls, with like ones counted as one. Newest first.
-    pub async fn past_calls(&self, limit: u32) -> Result<Vec<PastCall>, Error> {
+    pub async fn past_calls(&self, space: &str, limit: u32) -> Result<Vec<PastCall>, Error> {
         let select = query(
             "SELECT agent, tool, cwd, project, subject, outline, risk, COUNT(*) AS calls
              FROM (SELECT agent, tool, cwd, project, subject, outline, risk, judged_at
-                   FROM record ORDER BY judged_at DESC, seq DESC LIMIT $1) AS latest
+                   FROM record WHERE space = $2 ORDER BY judged_at DESC, seq DESC LIMIT $1) AS latest
              GROUP BY agent, tool, cwd, project, subject, outline, risk
              ORDER BY MAX(judged_at) DESC",
         );
-        select.bind(i64::from(limit)).fetch_all(&self.pool).await?.iter().map(past_call).collect()
+        select.bind(i64::from(limit)).bind(space).fetch_all(&self.pool).await?.iter().map(past_call).collect()
     }
 }
 

@@ -15,25 +15,25 @@ use crate::views::{RecordEntry, RecordPage};
 
 impl Store {
     /// Stores all of `entries` or none, and returns the calls that asked and now stand differently.
-    pub async fn record(&self, entries: &[Entry]) -> Result<BTreeSet<String>, Error> {
+    pub async fn record(&self, gate: &str, entries: &[Entry]) -> Result<BTreeSet<String>, Error> {
         let mut transaction = self.pool.begin().await?;
         let mut changed = BTreeSet::new();
         for entry in entries {
             let update = match &entry.fact {
                 Fact::Judged(call) => {
-                    insert(&mut transaction, entry, call).await?;
+                    insert(&mut transaction, gate, entry, call).await?;
                     super::lessons::insert(&mut transaction, entry, call).await?;
                     continue;
                 }
-                Fact::Delivered => query("UPDATE record SET delivered_at = $1 WHERE id = $2 AND delivered_at IS NULL RETURNING outcome")
+                Fact::Delivered => query("UPDATE record SET delivered_at = $1 WHERE id = $2 AND gate_id = $3 AND delivered_at IS NULL RETURNING outcome")
                     .bind(entry.at),
                 // That a call ran outranks what became of an answer.
-                Fact::HeldBack => query("UPDATE record SET result = 'held-back' WHERE id = $1 AND result IS NULL RETURNING outcome"),
+                Fact::HeldBack => query("UPDATE record SET result = 'held-back' WHERE id = $1 AND gate_id = $2 AND result IS NULL RETURNING outcome"),
                 Fact::Finished { result } => {
-                    query("UPDATE record SET result = $1 WHERE id = $2 RETURNING outcome").bind(word(result)?)
+                    query("UPDATE record SET result = $1 WHERE id = $2 AND gate_id = $3 RETURNING outcome").bind(word(result)?)
                 }
             };
-            let updated = update.bind(&entry.call).fetch_all(&mut *transaction).await?;
+            let updated = update.bind(&entry.call).bind(gate).fetch_all(&mut *transaction).await?;
             if updated
                 .iter()
                 .any(|row| row.try_get::<String, _>("outcome").is_ok_and(|outcome| outcome == "ask"))
@@ -46,21 +46,32 @@ impl Store {
     }
 
     /// Newest first, starting after the call that `page` names.
-    pub async fn recorded(&self, limit: u32, page: &RecordPage) -> Result<Vec<RecordEntry>, Error> {
+    pub async fn recorded(
+        &self,
+        space: &str,
+        limit: u32,
+        page: &RecordPage,
+    ) -> Result<Vec<RecordEntry>, Error> {
         let (at, seq): (i64, i64) = match &page.before {
             None => (i64::MAX, 0),
             Some(id) => {
-                let select = sqlx::query_as("SELECT judged_at, seq FROM record WHERE id = $1");
-                select.bind(id).fetch_optional(&self.pool).await?.ok_or(Error::NotFound("call"))?
+                let select = sqlx::query_as("SELECT judged_at, seq FROM record WHERE id = $1 AND space = $2");
+                select
+                    .bind(id)
+                    .bind(space)
+                    .fetch_optional(&self.pool)
+                    .await?
+                    .ok_or(Error::NotFound("call"))?
             }
         };
         let select = query(
             "SELECT record.*, requests.state, requests.settled_at, requests.message, requests.edited, requests.scope,
-                    devices.name AS device
+                    devices.name AS device, devices.member, gates.name AS gate
              FROM record
              LEFT JOIN requests ON requests.id = record.id
              LEFT JOIN devices ON devices.id = requests.device_id
-             WHERE (record.judged_at, record.seq) < ($1, $2)
+             LEFT JOIN gates ON gates.id = record.gate_id
+             WHERE record.space = $9 AND (record.judged_at, record.seq) < ($1, $2)
                AND ($4 IS NULL
                     OR LOWER(record.subject || ' ' || record.tool || ' ' || record.cwd) LIKE LOWER($4) ESCAPE '!')
                AND ($5 IS NULL OR record.outcome = $5)
@@ -78,6 +89,7 @@ impl Store {
             .bind(page.risk.map(|risk| risk.name()))
             .bind(page.state.map(word).transpose()?)
             .bind(page.session.as_deref())
+            .bind(space)
             .fetch_all(&self.pool)
             .await?;
         rows.iter().map(entry).collect()
@@ -85,14 +97,21 @@ impl Store {
 }
 
 /// A call is judged again at its second event or after an edit, and the later verdict stands.
-async fn insert(connection: &mut AnyConnection, entry: &Entry, call: &JudgedCall) -> Result<(), Error> {
+async fn insert(
+    connection: &mut AnyConnection,
+    gate: &str,
+    entry: &Entry,
+    call: &JudgedCall,
+) -> Result<(), Error> {
     query(
-        "INSERT INTO record (id, run, seq, judged_at, agent, session, task, project, cwd, tool, subject, outcome, risk, cause, outline)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
+        "INSERT INTO record (id, run, seq, judged_at, agent, session, task, project, cwd, tool, subject, outcome, risk, cause, outline,
+                             gate_id, space, policy_version)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)
          ON CONFLICT (id) DO UPDATE
          SET seq = excluded.seq, subject = excluded.subject,
-             outcome = excluded.outcome, risk = excluded.risk, cause = excluded.cause, outline = excluded.outline
-         WHERE record.run = excluded.run AND record.seq < excluded.seq",
+             outcome = excluded.outcome, risk = excluded.risk, cause = excluded.cause, outline = excluded.outline,
+             policy_version = excluded.policy_version
+         WHERE record.gate_id = excluded.gate_id AND record.run = excluded.run AND record.seq < excluded.seq",
     )
     .bind(&entry.call)
     .bind(&entry.run)
@@ -109,6 +128,9 @@ async fn insert(connection: &mut AnyConnection, entry: &Entry, call: &JudgedCall
     .bind(call.risk.name())
     .bind(call.cause.as_ref().map(serde_json::to_string).transpose()?)
     .bind(call.outline.as_ref().map(serde_json::to_string).transpose()?)
+.bind(gate)
+.bind(&call.space)
+.bind(call.policy_version)
     .execute(connection)
     .await?;
     Ok(())
@@ -133,6 +155,8 @@ fn entry(row: &AnyRow) -> Result<RecordEntry, Error> {
         rule,
         reason: cause.as_ref().map(|cause| cause.effect.reason.code().to_owned()),
         by: cause.map(|cause| cause.by),
+        gate: row.try_get("gate")?,
+        policy_version: row.try_get("policy_version")?,
         standing: standing(row)?,
         result: variant(row, "result")?,
     })

@@ -90,7 +90,7 @@ impl Habit {
             effect: vec![self.reason.code().to_owned()],
             ..Conditions::default()
         };
-        Rule { name: None, outcome, when, up_to: None, why: None }
+        Rule { name: None, outcome, when, up_to: None, why: None, approval: None }
     }
 }
 

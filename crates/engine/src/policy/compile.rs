@@ -40,6 +40,12 @@ impl Policy {
         Ok(compiler.policy)
     }
 
+    /// Whether `text` would load, for a desk that has no agent's disk to load it on.
+    pub fn check(text: &str) -> Result<(), Problem> {
+        Self::load(text, &Place { home: std::path::Path::new("/home/member"), facts: &crate::facts::NoDisk })
+            .map(drop)
+    }
+
     /// Loads a project's own policy, without its allow rules.
     pub fn load_project(text: &str, place: &Place) -> Result<Self, Problem> {
         Compiler {
@@ -100,6 +106,12 @@ impl Compiler<'_> {
         if !allows && rule.up_to.is_some() {
             return Err("`up_to` is for allow rules; use `risk` here".into());
         }
+        if let Some(terms) = &rule.approval {
+            if rule.outcome != Outcome::Ask {
+                return Err("`approval` is for ask rules".into());
+            }
+            terms.check()?;
+        }
         let reading = if allows { Reading::Narrow } else { Reading::Broad };
         let condition = self.conditions(&rule.when, Context::new(reading))?;
         let index = self.policy.rules.len();
@@ -118,6 +130,7 @@ impl Compiler<'_> {
             condition,
             title: rule.title(),
             why: rule.why.clone(),
+            terms: rule.approval.clone(),
         });
         Ok(())
     }

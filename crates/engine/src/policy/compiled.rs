@@ -37,6 +37,7 @@ pub struct Compiled {
     pub condition: Condition,
     pub title: String,
     pub why: Option<String>,
+    pub terms: Option<super::Terms>,
 }
 
 impl Compiled {

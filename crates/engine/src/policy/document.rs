@@ -7,6 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::Terms;
 use super::vocabulary::{self, MODES, OUTCOMES, RISKS, TOOL_TYPES};
 use crate::{Mode, Outcome, Risk};
 
@@ -58,6 +59,9 @@ pub struct Rule {
     /// A note for the person who is asked and the model that is denied.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
+    /// For an ask rule on a shared desk: who must approve.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub approval: Option<Terms>,
 }
 
 /// Every key must hold. A list holds when any of its values does.

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use super::Policy;
 use super::command::bare_name;
@@ -34,11 +35,22 @@ pub fn judge(
     let limits: Vec<_> = limits.iter().map(|limit| Shortlist::new(limit, &scene)).collect();
     let decide = |effect| decide(Subject { scene: &scene, effect }, mode, &own, &limits);
     let decisions: Vec<_> = analysis.effects.iter().map(decide).collect();
+    let mut terms = BTreeSet::new();
+    for (effect, _) in
+        analysis.effects.iter().zip(&decisions).filter(|(_, (_, by))| matches!(by, Decider::Rule { .. }))
+    {
+        // Every rule that stops the effect has its say, not only the one that explains it.
+        let subject = Subject { scene: &scene, effect };
+        let rules = limits.iter().chain([&own]).flat_map(|list| list.rules(subject));
+        let applies = |rule: &&Compiled| rule.terms.is_some() && rule.condition.test(subject) != Truth::False;
+        terms.extend(rules.filter(applies).filter_map(|rule| rule.terms.clone()));
+    }
     let judged = analysis.effects.into_iter().zip(decisions);
-    mcp::stop_if_changed(Verdict::of(
-        judged.map(|(effect, (outcome, by))| Judged { effect, outcome, by }).collect(),
-        analysis.parts,
-    ))
+    let effects = judged.map(|(effect, (outcome, by))| Judged { effect, outcome, by }).collect();
+    mcp::stop_if_changed(Verdict {
+        terms: terms.into_iter().collect(),
+        ..Verdict::of(effects, analysis.parts)
+    })
 }
 
 fn mode_for(policy: &Policy, limits: &[&Policy], session: Override, call: &Call) -> Mode {

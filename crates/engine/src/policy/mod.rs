@@ -21,6 +21,7 @@ mod render;
 mod reviews;
 mod scene;
 mod target;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod truth;
@@ -32,4 +33,8 @@ pub use judge::judge;
 pub use problem::Problem;
 pub use read::is_blank;
 pub use reviews::Review;
+pub use terms::{Terms, is_same_name};
 pub(crate) use vocabulary::position;
+
+/// The text that a new policy begins with.
+pub const STARTER: &str = include_str!("starter.toml");

@@ -9,6 +9,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
+use super::Terms;
 use super::vocabulary::{self, TOOL_TYPES};
 use super::{Comparison, Conditions, Document, Problem, Rule, Scalar, Server, reviews};
 use crate::mcp::server_key;
@@ -20,7 +21,7 @@ const DEEPEST_NESTING: usize = 40;
 
 pub const DOCUMENT_KEYS: [&str; 4] = ["mode", "server", "tools", "rule"];
 /// A condition's keys, then a rule's own.
-pub const RULE_KEYS: [&str; 18] = [
+pub const RULE_KEYS: [&str; 19] = [
     "agent",
     "server",
     "tool",
@@ -39,6 +40,7 @@ pub const RULE_KEYS: [&str; 18] = [
     "name",
     "up_to",
     "why",
+    "approval",
 ];
 pub const CONDITION_KEYS: &[&str] = RULE_KEYS.split_at(14).0;
 pub const COMPARISON_KEYS: [&str; 9] = ["exists", "eq", "contains", "glob", "regex", "lt", "le", "gt", "ge"];
@@ -155,6 +157,22 @@ fn rule(node: &Node) -> Parsed<Rule> {
         when: conditions_in(&fields)?,
         up_to: fields.one("up_to", word)?,
         why: fields.one("why", text)?,
+        approval: fields.one("approval", terms)?,
+    })
+}
+
+fn terms(node: &Node) -> Parsed<Terms> {
+    let fields = Fields::of(node, &["by", "count", "not_own", "passkey"])?;
+    let flag = |node: &Node| node.get_ref().as_bool().ok_or_else(|| not_a(node, "true or false"));
+    let count = |node: &Node| {
+        let whole = number(node)?.as_u64().and_then(|count| count.try_into().ok());
+        whole.ok_or_else(|| not_a(node, "a whole number"))
+    };
+    Ok(Terms {
+        by: fields.many("by", text)?,
+        count: fields.one("count", count)?,
+        not_own: fields.one("not_own", flag)?,
+        passkey: fields.one("passkey", flag)?,
     })
 }
 

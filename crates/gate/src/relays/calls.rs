@@ -98,7 +98,7 @@ fn go_on(gate: &Gate, line: &Line, call: &Call, mut earlier: Running, round: &Ro
         proposal: Proposal::plain(call.clone()),
         verdict,
     };
-    let mut judged = card::for_journal(&case);
+    let mut judged = card::for_journal(gate, &case);
     judged.subject += &earlier.added;
     gate.journal.append(&case.id, Fact::Judged(Box::new(judged))).ok()?;
     Some(earlier)

@@ -11,7 +11,8 @@ use super::loaded::with_consequence;
 use super::watched::{Author, Content, Watched};
 
 pub struct Catalogues {
-    folder: PathBuf,
+    /// Absent where the user's files have no say.
+    folder: Option<PathBuf>,
     folder_problem: Option<String>,
     files: BTreeMap<PathBuf, Entry>,
     built_in: Arc<Catalogue>,
@@ -26,7 +27,7 @@ struct Entry {
 }
 
 impl Catalogues {
-    pub fn new(folder: PathBuf) -> Self {
+    pub fn new(folder: Option<PathBuf>) -> Self {
         let built_in = Arc::new(Catalogue::built_in());
         Self { folder, folder_problem: None, files: BTreeMap::new(), whole: Arc::clone(&built_in), built_in }
     }
@@ -59,9 +60,9 @@ impl Catalogues {
 
     /// Returns whether anything changed.
     fn refresh(&mut self) -> bool {
-        let listing = toml_files(&self.folder);
-        self.folder_problem =
-            listing.as_ref().err().map(|error| format!("{}: {error}", self.folder.display()));
+        let Some(folder) = &self.folder else { return false };
+        let listing = toml_files(folder);
+        self.folder_problem = listing.as_ref().err().map(|error| format!("{}: {error}", folder.display()));
         for path in listing.unwrap_or_default() {
             self.files.entry(path).or_insert_with_key(|path| Entry {
                 file: Watched::new(path.clone(), Author::User),

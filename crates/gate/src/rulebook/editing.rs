@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use sayso_engine::policy::{self, Document, Place, Policy, Problem};
+use sayso_engine::policy::{self, Document, Place, Policy, Problem, STARTER};
 use sayso_protocol::paths::Paths;
 use sayso_protocol::policy::PolicyText;
 
@@ -12,7 +12,6 @@ use super::watched::{self, Author, Content, USER_KIBIBYTES};
 use crate::disk::Disk;
 use crate::files;
 
-const STARTER: &str = include_str!("starter.toml");
 /// The name that the starter's first line points to.
 const SCHEMA_FILE: &str = "policy.schema.json";
 

@@ -4,6 +4,7 @@ mod catalogue;
 pub mod editing;
 mod loaded;
 mod project;
+mod spaces;
 mod suggestions;
 #[cfg(test)]
 mod tests;
@@ -21,9 +22,12 @@ use sayso_protocol::paths::Paths;
 use sayso_protocol::policy::PolicyText;
 use sayso_protocol::relay::ToolPage;
 use sayso_protocol::session::{RuleTitle, SessionPolicy};
+use sayso_protocol::team::{Spaces, first_space};
 
 use self::catalogue::Catalogues;
 use self::project::ProjectPolicy;
+pub use self::spaces::Governing;
+use self::spaces::SpacePolicies;
 use self::user::UserPolicy;
 use crate::disk::Disk;
 use crate::lock;
@@ -37,6 +41,8 @@ pub struct Rulebook {
     home: PathBuf,
     disk: Disk,
     policy: Mutex<UserPolicy>,
+    /// On a machine that has joined a shared desk. The user's own policy can then only tighten.
+    spaces: Option<Mutex<SpacePolicies>>,
     catalogues: Mutex<Catalogues>,
     tools: Arc<Inventory>,
     /// Only projects that have a file. Each has its own lock, so that a slow one holds up no other.
@@ -51,21 +57,62 @@ impl Rulebook {
 
     /// For the gate: also creates a missing policy file and keeps the last good one.
     pub fn keep(paths: &Paths) -> io::Result<Self> {
-        editing::create_missing(paths)?;
         let rulebook = Self::new(paths, true);
-        rulebook.in_force();
+        if !rulebook.is_shared() {
+            editing::create_missing(paths)?;
+        }
+        rulebook.in_force(None, None);
         Ok(rulebook)
     }
 
     fn new(paths: &Paths, writes: bool) -> Self {
+        let (disk, is_shared) = (Disk::default(), paths.gate_enrolment().exists());
+        let spaces =
+            || Mutex::new(SpacePolicies::open(paths.spaces(), &Place { home: &paths.home, facts: &disk }));
         Self {
+            spaces: is_shared.then(spaces),
             home: paths.home.clone(),
-            disk: Disk::default(),
+            disk,
             policy: Mutex::new(UserPolicy::new(paths, writes)),
             tools: Inventory::new(paths.tools(), writes),
-            catalogues: Mutex::new(Catalogues::new(paths.catalogue())),
+            // A catalogue can call a program harmless, so a machine's own would loosen its space.
+            catalogues: Mutex::new(Catalogues::new((!is_shared).then(|| paths.catalogue()))),
             projects: Mutex::default(),
         }
+    }
+
+    pub fn is_shared(&self) -> bool {
+        self.spaces.is_some()
+    }
+
+    pub fn set_spaces(&self, spaces: Spaces) {
+        if let Some(known) = &self.spaces {
+            lock(known).replace(spaces, &self.place());
+        }
+    }
+
+    /// The space of a call to `server`, or of any other call in `project`.
+    pub fn governing(&self, server: Option<&str>, project: Option<&Path>) -> Option<Governing> {
+        lock(self.spaces.as_ref()?).governing(server, project)
+    }
+
+    pub fn space(&self, server: Option<&str>, project: Option<&Path>) -> String {
+        self.governing(server, project).map_or_else(first_space, |space| space.name)
+    }
+
+    /// `departure`, but no looser than the space allows.
+    fn floored(
+        &self,
+        departure: Override,
+        policy: &Policy,
+        server: Option<&str>,
+        project: Option<&Path>,
+    ) -> Override {
+        let floor = || match self.is_shared() {
+            true => self.governing(server, project).map_or(Mode::Strict, |space| space.settings.floor),
+            false => Mode::Open,
+        };
+        Override { mode: departure.mode.map(|mode| mode.min(floor().max(policy.mode()))), ..departure }
     }
 
     pub fn judge(&self, call: &Call, surroundings: &Surroundings) -> Verdict {
@@ -74,8 +121,7 @@ impl Rulebook {
 
     /// For a session whose mode departs from the policy's.
     pub fn judge_in(&self, departure: Override, call: &Call, surroundings: &Surroundings) -> Verdict {
-        let (mut policies, catalogue) = self.in_force();
-        policies.extend(surroundings.project.as_deref().and_then(|project| self.project_policy(project)));
+        let (policies, catalogue) = self.in_force(call.server(), surroundings.project.as_deref());
         let limits: Vec<&Policy> = policies[1..].iter().map(Arc::as_ref).collect();
         let mut analysis = analyse(&catalogue, call, surroundings, &self.disk);
         if let Action::Mcp { server, tool } = &call.action
@@ -83,6 +129,7 @@ impl Rulebook {
         {
             mcp::note_change(&mut analysis, &definition);
         }
+        let departure = self.floored(departure, &policies[0], call.server(), surroundings.project.as_deref());
         judge(&policies[0], &limits, departure, call, analysis, surroundings, &self.disk)
     }
 
@@ -106,8 +153,7 @@ impl Rulebook {
 
     /// The verdict as it is, and as it would be with `other` for the user's policy.
     pub fn compare(&self, other: &Policy, call: &Call, surroundings: &Surroundings) -> [Verdict; 2] {
-        let (mut policies, catalogue) = self.in_force();
-        policies.extend(surroundings.project.as_deref().and_then(|project| self.project_policy(project)));
+        let (policies, catalogue) = self.in_force(call.server(), surroundings.project.as_deref());
         let limits: Vec<&Policy> = policies[1..].iter().map(Arc::as_ref).collect();
         let mut analysis = analyse(&catalogue, call, surroundings, &self.disk);
         if let Action::Mcp { server, tool } = &call.action
@@ -132,8 +178,10 @@ impl Rulebook {
     /// The mode in force, and a message for each file that does not load.
     /// A project's file counts once a call from that project has been judged.
     pub fn state(&self) -> (Mode, Vec<String>) {
-        let mode = self.in_force().0.iter().map(|policy| policy.mode()).min().unwrap_or(Mode::Strict);
+        let mode =
+            self.in_force(None, None).0.iter().map(|policy| policy.mode()).min().unwrap_or(Mode::Strict);
         let mut problems: Vec<String> = lock(&self.policy).problem().into_iter().collect();
+        problems.extend(self.spaces.iter().flat_map(|spaces| lock(spaces).problems.clone()));
         problems.extend(lock(&self.catalogues).problems());
         let projects: Vec<_> = lock(&self.projects).values().cloned().collect();
         for project in projects {
@@ -146,8 +194,8 @@ impl Rulebook {
 
     /// The mode and the rules that govern a session in `project`.
     pub fn summary(&self, project: Option<&Path>, departure: Override) -> SessionPolicy {
-        let mut policies = self.in_force().0;
-        policies.extend(project.and_then(|project| self.project_policy(project)));
+        let policies = self.in_force(None, project).0;
+        let departure = self.floored(departure, &policies[0], None, project);
         let titles = || policies.iter().rev().flat_map(|policy| policy.titles());
         let limits = policies[1..].iter().filter_map(|policy| policy.stated_mode()).chain(departure.limit);
         SessionPolicy {
@@ -160,9 +208,13 @@ impl Rulebook {
         }
     }
 
-    /// The user's policy first, then a strict one if a catalogue file is lacking.
-    fn in_force(&self) -> (Vec<Arc<Policy>>, Arc<Catalogue>) {
-        let mut policies = vec![lock(&self.policy).in_force(&self.place())];
+    /// The space's policy or else the user's, and then those that can only tighten it.
+    fn in_force(&self, server: Option<&str>, project: Option<&Path>) -> (Vec<Arc<Policy>>, Arc<Catalogue>) {
+        let of_space =
+            self.spaces.as_ref().map(|spaces| lock(spaces).in_force(server, project, &self.place()));
+        let mut policies = Vec::from_iter(of_space);
+        policies.push(lock(&self.policy).in_force(&self.place()));
+        policies.extend(project.and_then(|project| self.project_policy(project)));
         let mut catalogues = lock(&self.catalogues);
         let catalogue = catalogues.in_force();
         policies.extend(catalogues.is_incomplete().then(|| Arc::new(Policy::strict())));

@@ -32,7 +32,11 @@ pub fn siblings(gate: &Gate, case: &Case, transcript_tail: &str) -> Vec<(Arc<Sho
         if sibling.verdict.outcome != Outcome::Ask || sibling.verdict.effects.iter().any(by_rule) {
             return None;
         }
-        let (shown, card) = Shown::new(sibling, Offers::default(), false).ok()?;
+        // Other people may decide there.
+        if sibling.space(gate) != case.space(gate) {
+            return None;
+        }
+        let (shown, card) = Shown::new(gate, sibling, Offers::default(), false).ok()?;
         (!is_known(gate, &shown.case) && seen.insert(shown.digest.clone())).then(|| {
             let edit = shown.with_preview(gate, card);
             (Arc::new(shown), edit)

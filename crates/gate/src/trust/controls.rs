@@ -93,10 +93,12 @@ impl Controls {
     /// A session that someone has tightened stays gated.
     pub fn is_paused(&mut self, session: &SessionKey, now: Moment) -> bool {
         self.pause = self.pause.filter(|pause| pause.holds(now));
-        self.pause.is_some() && {
-            let Override { mode, limit } = self.departure(session, now);
-            mode.into_iter().chain(limit).all(|mode| mode > Mode::Safe)
-        }
+        self.pause.is_some() && !self.is_tightened(session, now)
+    }
+
+    pub fn is_tightened(&self, session: &SessionKey, now: Moment) -> bool {
+        let Override { mode, limit } = self.departure(session, now);
+        mode.into_iter().chain(limit).any(|mode| mode <= Mode::Safe)
     }
 
     pub fn language(&self, session: &SessionKey) -> Option<Language> {

@@ -10,6 +10,8 @@ use crate::notify::Notifier;
 use crate::notify::notice::Notice;
 use crate::notify::outbound::Failure;
 use crate::scopes;
+use crate::team::Caller;
+use crate::views::Device;
 
 pub enum Command<'a> {
     /// With the length of time, as it was typed.
@@ -34,14 +36,16 @@ impl Notifier {
         &self,
         bot: &Bot,
         chat: Chat,
+        device: &Device,
         command: Command<'_>,
     ) -> Result<(), Failure> {
         let say = |id| chat.language.say(id, &[]);
-        let Command::Away(length) = command else { return self.come_back(bot, chat).await };
+        let caller = self.desk.caller(device.clone()).await?;
+        let Command::Away(length) = command else { return self.come_back(bot, chat, &caller).await };
         let control = scopes::seconds(length).map(|seconds| Control::Away { seconds });
         let reply = match control.ok().filter(|control| control.check().is_ok()) {
             None => say("trust-away-usage"),
-            Some(control) => match self.desk.control(control).await {
+            Some(control) => match self.desk.control(&caller, control).await {
                 Ok(_) => ["trust-away-on", "trust-away-detail", "trust-away-end"].map(say).join("\n"),
                 Err(error) => error.said_in(chat.language),
             },
@@ -49,11 +53,11 @@ impl Notifier {
         bot.send(chat, &Message::plain(&reply)).await.map(drop)
     }
 
-    async fn come_back(&self, bot: &Bot, chat: Chat) -> Result<(), Failure> {
-        self.desk.control(Control::Back {}).await?;
+    async fn come_back(&self, bot: &Bot, chat: Chat, caller: &Caller) -> Result<(), Failure> {
+        self.desk.control(caller, Control::Back {}).await?;
         bot.send(chat, &self.digest_message(chat.language).await?).await?;
         // Only now, so that a digest that was not sent can still be read elsewhere.
-        Ok(self.desk.control(Control::DigestRead {}).await.map(drop)?)
+        Ok(self.desk.control(caller, Control::DigestRead {}).await.map(drop)?)
     }
 
     async fn digest_message(&self, language: Language) -> Result<Message, Failure> {

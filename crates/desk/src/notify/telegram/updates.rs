@@ -107,8 +107,8 @@ impl Notifier {
             return Ok(());
         }
         let (chat, device) = self.chat_of(&said.from).await?;
-        if let (Some(command), Some(_)) = (Command::read(&said.text), &device) {
-            return self.follow_command(bot, chat, command).await;
+        if let (Some(command), Some(device)) = (Command::read(&said.text), &device) {
+            return self.follow_command(bot, chat, device, command).await;
         }
         let replied = said.reply_to_message.map(|to| (chat.user, to.message_id));
         let request = replied.and_then(|place| lock(&self.telegram.shown).get(&place).cloned());

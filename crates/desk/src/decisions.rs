@@ -1,0 +1,173 @@
+//! A person's answer. The database settles the request, in one statement, so the first answer wins.
+
+use sayso_engine::mask::mask;
+use sayso_engine::policy::Terms;
+use sayso_engine::trust::Scope;
+use sayso_protocol::clock;
+use sayso_protocol::link::{Answer, Decision, Down, Reach, Withdrawal};
+
+use crate::choices::{Chosen, Live};
+use crate::store::Settlement;
+use crate::team::Caller;
+use crate::team::views::{Barred, Role};
+use crate::views::{Device, NewDecision, Request, State};
+use crate::{Desk, Error};
+
+const MAX_MESSAGE_CHARACTERS: usize = 8000;
+
+/// What deciding needs to know of a pending request.
+struct Matter {
+    chosen: Result<Chosen, Error>,
+    gate: String,
+    space: String,
+    owner: String,
+    deadline: i64,
+    terms: Vec<Terms>,
+    barred: Option<Barred>,
+    needs_passkey: bool,
+}
+
+impl Desk {
+    /// An approval that is one of several leaves the request pending.
+    pub(crate) async fn decide(
+        &self,
+        id: &str,
+        decision: NewDecision,
+        device: &Device,
+    ) -> Result<Request, Error> {
+        let caller = self.caller(device.clone()).await?;
+        let request = self.decide_as(&caller, id, decision).await?;
+        caller.view(request).ok_or(Error::NotFound("request"))
+    }
+
+    async fn decide_as(&self, caller: &Caller, id: &str, decision: NewDecision) -> Result<Request, Error> {
+        let matter = self.while_pending(caller, id, |live| self.matter(caller, live, &decision)).await?;
+        let NewDecision { digest, answer, message, answers, reach } = decision;
+        let (Chosen { edited, scope, rules }, message) = (matter.chosen?, checked_message(answer, message)?);
+        let at = clock::now();
+        if at >= matter.deadline {
+            self.withdraw(&matter.gate, &[(id.to_owned(), Withdrawal::Expired)]).await?;
+            return Err(self.too_late(caller, id).await);
+        }
+        if matter.needs_passkey {
+            return Err(Error::Forbidden("This approval takes a passkey.".into()));
+        }
+        if answer == Answer::Approve && !matter.terms.is_empty() {
+            if let Some(barred @ (Barred::OwnRequest | Barred::NotNamed)) = matter.barred {
+                return Err(Error::Barred(barred));
+            }
+            let is_new = self.store.vote(id, caller.name(), &caller.device.id, at).await?;
+            if !self.has_quorum(id, &matter.space, &matter.owner, &matter.terms).await? {
+                return if is_new {
+                    self.changed(id).await
+                } else {
+                    Err(Error::Barred(Barred::AlreadyApproved))
+                };
+            }
+        }
+        if let Some(rules) = rules {
+            // First, so that a policy that cannot be changed is an error and not a silent "once".
+            self.require(caller, Role::Admin, &matter.space).await?;
+            self.add_offered_rules(&Caller { space: matter.space, ..caller.clone() }, &rules).await?;
+        }
+        let said =
+            message.clone().or_else(|| (!answers.is_empty()).then(|| answers.join("\n").replace('\0', "")));
+        let [said, edited] = [&said, &edited].map(|text| text.as_deref().map(mask));
+        let decision = Decision { id: id.to_owned(), digest, answer, message, answers, reach };
+        let settlement = Settlement {
+            state: if answer == Answer::Approve { State::Approved } else { State::Denied },
+            at,
+            device: Some(&caller.device.id),
+            message: said.as_deref(),
+            edited: edited.as_deref(),
+            scope: Some(scope).filter(|scope| *scope != Scope::Once),
+            // Only a link over the network can lose it.
+            decision: self.is_shared().then_some(&decision),
+        };
+        // On disk before the agent wakes: a crash must not leave an action with no decision behind it.
+        if !self.store.settle(id, &settlement).await? {
+            return Err(self.too_late(caller, id).await);
+        }
+        self.forget(id);
+        self.send_down(&matter.gate, Down::Decision(decision));
+        self.changed(id).await
+    }
+
+    fn matter(&self, caller: &Caller, live: &Live, decision: &NewDecision) -> Matter {
+        let Request { ask, origin, siblings, .. } = &live.request;
+        let own =
+            (decision.answer == Answer::Approve).then(|| live.edited(&decision.digest).unwrap_or(&ask.card));
+        let batch = siblings.iter().filter(|sibling| decision.reach.siblings.contains(&sibling.digest));
+        Matter {
+            chosen: live.check(decision),
+            gate: live.request.gate().to_owned(),
+            space: ask.card.space.clone(),
+            owner: origin.as_ref().map(|origin| origin.owner.clone()).unwrap_or_default(),
+            deadline: ask.deadline,
+            terms: ask.card.terms.clone(),
+            barred: caller.barred(&live.request),
+            needs_passkey: own
+                .into_iter()
+                .chain(batch.map(|sibling| &sibling.card))
+                .any(|card| self.needs_passkey(card)),
+        }
+    }
+
+    /// Whether every rule has its approvers, among those who still may approve.
+    async fn has_quorum(&self, id: &str, space: &str, owner: &str, terms: &[Terms]) -> Result<bool, Error> {
+        let mut voters = self.store.voters(id).await?;
+        if self.is_shared() {
+            let members = self.store.members(space).await?;
+            voters.retain(|voter| {
+                members.iter().any(|member| member.name == *voter && member.role >= Role::Approver)
+            });
+        }
+        Ok(terms
+            .iter()
+            .all(|terms| voters.iter().filter(|voter| terms.admits(voter, owner)).count() >= terms.needed()))
+    }
+
+    /// Approves what was already waiting when a grant was given, in the name of the device that gave it.
+    pub(crate) async fn approve_covered(&self, gate: &str, by: &str, ids: &[String]) -> Result<(), Error> {
+        let Some(device) = self.store.granting_device(by).await? else { return Ok(()) };
+        let (Ok(caller), granting) = (self.caller_on(&device).await, self.stored(by).await?) else {
+            return Ok(());
+        };
+        for id in ids.iter().filter(|_| granting.gate() == gate) {
+            let digest = self.with_live(id, |Live { request, .. }| {
+                let (card, granted) = (&request.ask.card, &granting.ask.card);
+                let is_alike = (&card.agent, &card.session, &card.space)
+                    == (&granted.agent, &granted.session, &granted.space);
+                // A gate's word is no vote.
+                (is_alike && request.gate() == gate && card.terms.is_empty())
+                    .then(|| request.ask.digest.clone())
+            });
+            if let Some(digest) = digest.flatten() {
+                let reach = Reach { scope: Some(Scope::Once), ..Reach::default() };
+                let decision = NewDecision {
+                    digest,
+                    answer: Answer::Approve,
+                    message: None,
+                    answers: Vec::new(),
+                    reach,
+                };
+                // Another answer may have come first.
+                self.decide_as(&caller, id, decision).await.ok();
+            }
+        }
+        Ok(())
+    }
+}
+
+fn checked_message(answer: Answer, message: Option<String>) -> Result<Option<String>, Error> {
+    let Some(message) = message.filter(|message| !message.trim().is_empty()) else { return Ok(None) };
+    if answer == Answer::Approve {
+        Err(Error::Invalid("A message goes only with a denial.".into()))
+    } else if message.chars().count() > MAX_MESSAGE_CHARACTERS {
+        Err(Error::Invalid(format!("The message is longer than {MAX_MESSAGE_CHARACTERS} characters.")))
+    } else if message.contains('\0') {
+        Err(Error::Invalid("The message holds a NUL character.".into()))
+    } else {
+        Ok(Some(message))
+    }
+}

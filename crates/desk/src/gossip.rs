@@ -1,0 +1,88 @@
+//! What a desk knows only in memory. Every desk on one database applies the same news, so each can show and
+//! answer any request.
+
+use sayso_protocol::errand::Done;
+use sayso_protocol::link::{Down, Edit, PolicyState};
+use sayso_protocol::preview::Preview;
+use sayso_protocol::session::{Context, Session};
+use serde::{Deserialize, Serialize};
+
+use crate::choices::Edited;
+use crate::team::views::Origin;
+use crate::views::Request;
+use crate::{Desk, News};
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Gossip {
+    Asked(Box<Request>),
+    Context(String, Context),
+    Preview(String, Preview),
+    Siblings(String, Vec<Edit>),
+    Edited(String, Box<Edited>),
+    /// The database says something new of the request with this id.
+    Changed(String),
+    Sessions(Origin, Vec<Session>),
+    Policy(Origin, PolicyState),
+    /// The gate of this id has no link.
+    Gone(String),
+    /// For the desk that has the link of this gate.
+    Down(String, Down),
+    Done(u64, Done),
+    /// Spaces, roles, gates or devices have changed.
+    Directory,
+    /// The device of this id.
+    Revoked(String),
+    /// A desk has begun to listen, and may have missed anything.
+    Listening,
+}
+
+impl Desk {
+    /// Applies the news here, and tells the other desks.
+    pub(crate) async fn spread(&self, gossip: Gossip) {
+        self.tell_others(|| gossip.clone());
+        self.hear(gossip).await;
+    }
+
+    pub(crate) fn tell_others(&self, gossip: impl FnOnce() -> Gossip) {
+        if let Some(bus) = self.team.as_ref().and_then(|team| team.bus.as_ref()) {
+            bus.send(gossip()).ok();
+        }
+    }
+
+    pub(crate) async fn hear(&self, gossip: Gossip) {
+        match gossip {
+            Gossip::Asked(request) => self.add_request(*request).await,
+            Gossip::Context(id, context) => self.add_context(id, context).await,
+            Gossip::Preview(id, preview) => self.add_preview(id, preview).await,
+            Gossip::Siblings(id, siblings) => self.add_siblings(id, siblings).await,
+            Gossip::Edited(id, edit) => self.with_live(&id, |live| live.add_edit(*edit)).unwrap_or_default(),
+            Gossip::Changed(id) => {
+                drop(self.refresh(&id).await.inspect_err(|error| tracing::warn!("{error}")))
+            }
+            Gossip::Sessions(origin, sessions) => self.update_sessions(origin, sessions),
+            Gossip::Policy(origin, policy) => self.update_policy(origin, policy),
+            Gossip::Gone(gate) => self.gates.mark_gone(&gate),
+            Gossip::Down(gate, message) => drop(self.gates.send_here(&gate, message)),
+            Gossip::Done(number, done) => drop(self.errands.answer(number, done)),
+            Gossip::Directory => {
+                drop(self.reload_directory().await.inspect_err(|error| tracing::warn!("{error}")))
+            }
+            Gossip::Revoked(device) => {
+                self.board.remove_device(&device);
+                self.news.send(News::Access).ok();
+            }
+            Gossip::Listening => self.repeat_own(),
+        }
+    }
+
+    /// Tells the others again of the gates that are linked here.
+    fn repeat_own(&self) {
+        for gossip in self.gates.linked_here() {
+            self.tell_others(|| gossip);
+        }
+        for request in self.pending().into_iter().filter(|request| self.gates.is_here(request.gate())) {
+            self.tell_others(|| Gossip::Asked(Box::new(request)));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! A desk that many people and machines share. One that serves a single person has none of this but a [`Caller`].
+
+mod bus;
+mod caller;
+mod enrolment;
+mod spaces;
+mod sweep;
+pub mod views;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use sayso_engine::Mode;
+use sayso_engine::policy::Document;
+use sayso_protocol::team::{FIRST_SPACE, Space, Spaces};
+use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+use tokio::sync::watch;
+
+pub use self::caller::Caller;
+pub(crate) use self::enrolment::Invited;
+use self::views::Origin;
+use crate::gossip::Gossip;
+use crate::store::Store;
+use crate::{Desk, Error, News};
+
+pub(crate) struct Team {
+    /// To the other desks. SQLite serves only one.
+    pub bus: Option<UnboundedSender<Gossip>>,
+    pub directory: watch::Sender<Arc<Directory>>,
+    /// One at a time, so that an older reading never replaces a newer.
+    reloading: tokio::sync::Mutex<()>,
+}
+
+/// What every link depends on, as the database last had it.
+#[derive(Default, PartialEq)]
+pub(crate) struct Directory {
+    /// The number of changes so far.
+    pub revision: i64,
+    pub spaces: Vec<Space>,
+    pub removed_gates: HashSet<String>,
+}
+
+impl Directory {
+    pub fn space(&self, name: &str) -> Option<&Space> {
+        self.spaces.iter().find(|space| space.name == name)
+    }
+
+    pub fn mode(&self, space: &str) -> Option<Mode> {
+        Some(Document::parse(&self.space(space)?.policy).ok()?.mode.unwrap_or(Mode::Normal))
+    }
+
+    /// Whether a call at this gate can fall in `space`.
+    pub fn reaches(&self, origin: &Origin, space: &str) -> bool {
+        self.space(space).is_some_and(|space| space.name == origin.home || !space.assigned.is_empty())
+    }
+
+    pub fn spaces_of(&self, origin: &Origin) -> Spaces {
+        let all = self.spaces.iter().filter(|space| self.reaches(origin, &space.name)).cloned().collect();
+        Spaces { home: origin.home.clone(), all }
+    }
+}
+
+impl Desk {
+    /// Opens a team's database by its SQLite or PostgreSQL address, and joins the other desks on it.
+    pub async fn open_shared(address: &str) -> Result<Arc<Self>, Error> {
+        let store = Store::open(address).await?;
+        let postgres = store.postgres()?;
+        let (bus, outbox) = unbounded_channel();
+        let bus = postgres.is_some().then_some(bus);
+        let team = Team { bus, directory: watch::Sender::default(), reloading: Default::default() };
+        let desk = Arc::new(Self::new(store, Some(team))?);
+        desk.add_space(FIRST_SPACE, None).await?;
+        desk.reload_directory().await?;
+        if let Some(pool) = postgres {
+            tokio::spawn(bus::speak(pool.clone(), desk.name.clone(), outbox));
+            tokio::spawn(bus::listen(pool, desk.clone()));
+        }
+        tokio::spawn(sweep::run(desk.clone()));
+        Ok(desk)
+    }
+
+    pub fn is_shared(&self) -> bool {
+        self.team.is_some()
+    }
+
+    pub(crate) fn directory(&self) -> Option<Arc<Directory>> {
+        self.team.as_ref().map(|team| team.directory.borrow().clone())
+    }
+
+    /// Every link and every screen then looks again at what it may have.
+    pub(crate) async fn reload_directory(&self) -> Result<(), Error> {
+        let Some(team) = &self.team else { return Ok(()) };
+        let _turn = team.reloading.lock().await;
+        let revision = self.store.revision().await?;
+        if revision != team.directory.borrow().revision {
+            let (spaces, removed_gates) = (self.store.spaces().await?, self.store.removed_gates().await?);
+            team.directory.send_replace(Arc::new(Directory { revision, spaces, removed_gates }));
+            self.news.send(News::Access).ok();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,184 @@
+//! `sayso desk` and `sayso join`.
+
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::{env, fs};
+
+use anyhow::{Context, anyhow, bail};
+use clap::{Args, Subcommand, ValueEnum};
+use sayso_desk::Desk;
+use sayso_desk::http::Address;
+use sayso_desk::notify::Notifier;
+use sayso_desk::team::views::{Joined, NewInvitation, Role};
+use sayso_desk::views::NewDevice;
+use sayso_gate::files;
+use sayso_protocol::paths::Paths;
+use sayso_protocol::team::{Enrolment, FIRST_SPACE, desk_origin};
+use tokio::net::TcpListener;
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::client::{self, Client};
+use crate::config::{self, Notify, USUAL_ADDRESS};
+use crate::instance;
+use crate::terminal::{self, BOLD, visible};
+
+const DATABASE_VARIABLE: &str = "SAYSO_DATABASE";
+
+#[derive(Args)]
+pub struct SharedDesk {
+    /// Such as postgres://USER@HOST/NAME or sqlite:desk.db. SAYSO_DATABASE keeps a password off the command line
+    #[arg(long, value_name = "URL", global = true)]
+    database: Option<String>,
+    /// Where the app, the API and the gates' links listen; port 0 picks a free one [default: 127.0.0.1:7477]
+    #[arg(long, value_name = "ADDRESS", value_parser = config::address)]
+    listen: Option<SocketAddr>,
+    /// The https address of the proxy or load balancer in front of the desk
+    #[arg(long, value_name = "URL")]
+    public_url: Option<String>,
+    #[command(subcommand)]
+    command: Option<DeskCommand>,
+}
+
+#[derive(Subcommand)]
+enum DeskCommand {
+    /// Print a one-time code that enrols a gate or a member, and nothing else
+    Invite(Invite),
+}
+
+#[derive(Args)]
+struct Invite {
+    /// What the code enrols
+    #[arg(long = "as", value_name = "ROLE", ignore_case = true)]
+    role: Invitee,
+    /// The member's name, or the gate's
+    #[arg(long)]
+    name: String,
+    /// The space, which is made if it is missing
+    #[arg(long, default_value = FIRST_SPACE)]
+    space: String,
+    /// For a gate: the member whose agents it gates [default: its own name]
+    #[arg(long, value_name = "MEMBER")]
+    owner: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Invitee {
+    Gate,
+    Admin,
+    Approver,
+    Viewer,
+}
+
+impl SharedDesk {
+    pub fn run(self) -> anyhow::Result<()> {
+        let database = (self.database.clone().or_else(|| env::var(DATABASE_VARIABLE).ok()))
+            .with_context(|| format!("name the database with --database or {DATABASE_VARIABLE}"))?;
+        super::serve::start_log();
+        instance::prepare_process();
+        tokio::runtime::Runtime::new()?.block_on(async {
+            // The address may hold a password, so no message repeats it.
+            let desk = Desk::open_shared(&database).await.context("cannot open the database")?;
+            match self.command {
+                None => serve(desk, self.listen.unwrap_or(USUAL_ADDRESS), self.public_url).await,
+                Some(DeskCommand::Invite(Invite { role, name, space, owner })) => {
+                    let role = match role {
+                        Invitee::Gate => None,
+                        Invitee::Admin => Some(Role::Admin),
+                        Invitee::Approver => Some(Role::Approver),
+                        Invitee::Viewer => Some(Role::Viewer),
+                    };
+                    let code = desk
+                        .invite_by_operator(&space, NewInvitation { name, role, owner, is_member: false })
+                        .await?;
+                    Ok(writeln!(io::stdout(), "{code}")?)
+                }
+            }
+        })
+    }
+}
+
+async fn serve(
+    desk: std::sync::Arc<Desk>,
+    listen: SocketAddr,
+    public_url: Option<String>,
+) -> anyhow::Result<()> {
+    let public_url = public_url.as_deref().map(desk_origin).transpose().map_err(|why| anyhow!(why))?;
+    if !listen.ip().is_loopback() && !public_url.as_ref().is_some_and(|url| url.starts_with("https:")) {
+        bail!(
+            "{listen} would be plain HTTP on the network. Put a TLS proxy in front, and name it with --public-url."
+        );
+    }
+    let listener = TcpListener::bind(listen).await;
+    let listener =
+        listener.with_context(|| format!("cannot listen on {listen}; choose another with --listen"))?;
+    let address = Address::new(listener.local_addr()?, public_url.as_deref())?;
+    let (url, mut terminate) = (address.url(), signal(SignalKind::terminate())?);
+    // Nobody sits at this machine.
+    let settings =
+        sayso_desk::notify::Settings { desktop: false, keep_awake: false, ..Notify::default().settings()? };
+    let notifier = Notifier::start(desk, address, settings).await.context("cannot start notifications")?;
+    writeln!(
+        terminal::out(),
+        "The desk is running at {BOLD}{url}{BOLD:#}\nInvite its first admin with `sayso desk invite`."
+    )
+    .ok();
+    tokio::select! {
+        served = sayso_desk::http::serve(notifier, listener) => Ok(served?),
+        _ = tokio::signal::ctrl_c() => Ok(()),
+        _ = terminate.recv() => Ok(()),
+    }
+}
+
+#[derive(Args)]
+pub struct Join {
+    /// The desk's https address
+    #[arg(value_parser = desk_origin)]
+    url: String,
+    /// The code of your invitation
+    code: String,
+}
+
+impl Join {
+    pub fn run(self, paths: &Paths) -> anyhow::Result<()> {
+        // Before the code is spent.
+        files::create_private_folder(&paths.data)
+            .with_context(|| format!("cannot make {}", paths.data.display()))?;
+        let name = format!("the terminal on {}", rustix::system::uname().nodename().to_string_lossy());
+        let machine = NewDevice { code: self.code, name: name.chars().take(80).collect() };
+        let Joined { token, name, spaces } = Client::stranger(&self.url).post("join", &machine)?;
+        let enrolment =
+            serde_json::to_string(&Enrolment { url: self.url.clone(), token, name: name.clone() })?;
+        let (name, url, mut out) = (visible(&name), self.url, terminal::out());
+        let Some(spaces) = spaces else {
+            files::replace(&paths.member_enrolment(), &enrolment).context("cannot save the enrolment")?;
+            writeln!(out, "This terminal is now {BOLD}{name}{BOLD:#} at {url}.")?;
+            return Ok(writeln!(
+                out,
+                "Answer requests with `sayso inbox`, or pair a browser or a phone with `sayso pair`."
+            )?);
+        };
+        files::replace(&paths.spaces(), &serde_json::to_string(&spaces)?)
+            .context("cannot save the policy")?;
+        files::replace(&paths.gate_enrolment(), &enrolment).context("cannot save the enrolment")?;
+        writeln!(
+            out,
+            "This machine is now the gate {BOLD}{name}{BOLD:#} at {url}, in the space {}.",
+            visible(&spaces.home)
+        )?;
+        let next = if client::probe(paths).is_ok() {
+            "Run `sayso restart` to link it."
+        } else {
+            "Run `sayso setup` to gate its agents."
+        };
+        Ok(writeln!(out, "{next}")?)
+    }
+}
+
+/// What `sayso join` saved in `file`, if anything.
+pub fn enrolment(file: &std::path::Path) -> anyhow::Result<Option<Enrolment>> {
+    match fs::read(file) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        read => (|| anyhow::Ok(Some(serde_json::from_slice(&read?)?)))()
+            .with_context(|| format!("cannot read {}; run `sayso join` again", file.display())),
+    }
+}
