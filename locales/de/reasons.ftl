@@ -49,7 +49,7 @@ reason-type-into-terminal = Tippt in ein anderes Terminal.
 reason-runs-later = Ändert etwas, das später mit deinen Rechten läuft.
 reason-governs-agent = Ändert eine Datei, die einen Agenten steuert.
 reason-too-complex = Ist zu groß oder zu tief verschachtelt für eine Analyse.
-reason-unreadable = Verwendet Shell-Syntax, die Sayso nicht lesen kann.
+reason-unreadable = Verwendet Syntax, die Sayso nicht lesen kann.
 reason-touches-sayso = Versucht, eine Anfrage zu beantworten oder Sayso zu ändern, was ein Agent nie darf.
 reason-practice = Das ist eine Übung. Kein Agent hat gefragt, und egal wie du antwortest, nichts wird ausgeführt.
 

@@ -49,7 +49,7 @@ reason-type-into-terminal = Types into another terminal.
 reason-runs-later = Changes something that later runs with your rights.
 reason-governs-agent = Changes a file that governs an agent.
 reason-too-complex = Is too large or too deeply nested to analyse.
-reason-unreadable = Uses shell syntax that Sayso cannot read.
+reason-unreadable = Uses syntax that Sayso cannot read.
 reason-touches-sayso = Tries to answer a request or to change Sayso, which an agent may never do.
 reason-practice = This is practice. No agent asked, and nothing runs whatever you answer.
 

@@ -49,7 +49,7 @@ reason-type-into-terminal = 다른 터미널에 입력합니다.
 reason-runs-later = 나중에 내 권한으로 실행될 것을 변경합니다.
 reason-governs-agent = 에이전트를 제어하는 파일을 변경합니다.
 reason-too-complex = 너무 크거나 너무 깊게 중첩되어 분석할 수 없습니다.
-reason-unreadable = Sayso가 읽을 수 없는 셸 구문을 사용합니다.
+reason-unreadable = Sayso가 읽을 수 없는 구문을 사용합니다.
 reason-touches-sayso = 요청에 응답하거나 Sayso를 변경하려 합니다. 에이전트에게는 절대 허용되지 않습니다.
 reason-practice = 연습입니다. 에이전트가 요청한 것이 아니며, 어떻게 응답해도 아무것도 실행되지 않습니다.
 

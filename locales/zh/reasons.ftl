@@ -49,7 +49,7 @@ reason-type-into-terminal = 向另一个终端输入内容。
 reason-runs-later = 修改之后会以你的权限运行的内容。
 reason-governs-agent = 修改约束智能体的文件。
 reason-too-complex = 过大或嵌套过深，无法分析。
-reason-unreadable = 使用了 Sayso 无法解析的 shell 语法。
+reason-unreadable = 使用了 Sayso 无法解析的语法。
 reason-touches-sayso = 试图答复请求或更改 Sayso，智能体绝不允许这样做。
 reason-practice = 这是练习。没有智能体在请求，无论你如何答复都不会运行任何东西。
 

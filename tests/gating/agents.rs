@@ -185,6 +185,14 @@ fn gemini_is_judged_on_every_target() {
     let cases = [
         (fetch("Compare https://docs.rs/a with http://localhost:3000"), "allow"),
         (fetch("Compare https://docs.rs/a with https://example.com"), "ask fetch-url"),
+        (
+            daemon.gemini("write_file", json!({"file_path": daemon.path(".gemini/tmp/a/1/plans/b.md")})),
+            "allow",
+        ),
+        (
+            daemon.gemini("write_file", json!({"file_path": daemon.path(".gemini/tmp/bin/rg")})),
+            "ask governs-agent",
+        ),
         (daemon.gemini("read_file", json!({"file_path": "%2Eenv"})), "ask read-secret"),
         (daemon.gemini("read_many_files", json!({"include": ["*.md", "**/*"]})), "ask read-secret"),
         (daemon.gemini("read_many_files", json!({"include": ["*.md"]})), "allow"),

@@ -2,7 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { link } from "../api/live";
 import type { Request } from "../api/types";
 import { PickBar } from "../card/AnswerSeveral";
-import { AtTerminal } from "../card/AtTerminal";
+import { AtTerminal, atTerminal } from "../card/AtTerminal";
 import { subjectOf } from "../card/actions";
 import { RequestCard } from "../card/RequestCard";
 import { summaryOf } from "../sentences";
@@ -72,7 +72,7 @@ export function Pending() {
       </div>
       {left > 0 && <More key={drawn.value} left={left} />}
       {pickedIds.value && <PickBar />}
-      {cards.value.length === 0 && <NoCards />}
+      {cards.value.length + atTerminal.value.length === 0 && <NoCards />}
       {receipts.value.length > 0 && (
         <section class="recent" aria-label={say("pending-recent")}>
           <h2 class="section-title">{say("pending-recent")}</h2>

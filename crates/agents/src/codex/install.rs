@@ -19,7 +19,8 @@ const BRIEF_SECONDS: u32 = 3;
 const NOTICES: [(&str, u32); 6] = [
     ("PostToolUse", NOTICE_SECONDS),
     ("UserPromptSubmit", NOTICE_SECONDS),
-    ("SubagentStop", NOTICE_SECONDS),
+    // Like `Stop`, it is held while a call waits.
+    ("SubagentStop", WAIT_SECONDS),
     ("SessionStart", NOTICE_SECONDS),
     ("Interrupt", BRIEF_SECONDS),
     ("SessionEnd", BRIEF_SECONDS),

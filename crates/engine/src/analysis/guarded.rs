@@ -29,7 +29,7 @@ const SYSTEM_RUNS_LATER: &str = "/etc/cron* /var/spool/cron* /etc/systemd* /etc/
     /usr/lib/systemd*";
 
 /// Below an agent's own folder.
-const BOOKKEEPING: &str = "plans/* todos/* tasks/* projects/*/memory projects/*/memory/*";
+const BOOKKEEPING: &str = "plans/* todos/* tasks/* projects/*/memory projects/*/memory/* tmp/*/plans/*";
 
 /// `path` below `folder`, whatever the letter case, in lower case.
 pub fn below(path: &Path, folder: &Path) -> Option<String> {
@@ -39,8 +39,8 @@ pub fn below(path: &Path, folder: &Path) -> Option<String> {
 }
 
 pub fn is_bookkeeping(path: &Path, around: &Surroundings) -> bool {
-    let usual = around.home.join(".claude");
-    let mut folders = around.agent_folders.iter().chain([&usual]);
+    let usual = [".claude", ".gemini"].map(|name| around.home.join(name));
+    let mut folders = around.agent_folders.iter().chain(&usual);
     folders.any(|folder| below(path, folder).is_some_and(|rest| listed(BOOKKEEPING, &rest)))
 }
 
