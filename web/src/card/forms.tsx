@@ -97,7 +97,7 @@ export function EditForm({ slot: { seen, edit }, onClose }: { slot: Slot; onClos
         rows={4}
         spellcheck={false}
         autocapitalize="off"
-        autocorrect="off"
+        autoCorrect="off"
         value={draft.value}
         readOnly={busy.value}
         onText={(text) => {
