@@ -5,7 +5,8 @@ use crate::support::POLICY;
 
 #[test]
 fn a_task_grant_covers_what_the_gates_would() {
-    let reply = |id: u32| format!("gh api repos/a/b/pulls/1/comments -f body='Done in {id}' -F in_reply_to={id}");
+    let reply =
+        |id: u32| format!("gh api repos/a/b/pulls/1/comments -f body='Done in {id}' -F in_reply_to={id}");
     let table: [(&[&str], u32, u32); 7] = [
         (&["ls", "cargo test"], 0, 0),
         (&["frob", "grok", "pip install pypdf"], 3, 1),
@@ -13,7 +14,11 @@ fn a_task_grant_covers_what_the_gates_would() {
         (&["frob", "rm -rf ~/Documents", "rm -rf ~/Documents", "git push origin work"], 4, 4),
         (&["date >> CLAUDE.md", "date >> CLAUDE.md", "date >> AGENTS.md", "frob"], 4, 3),
         (&[&reply(1), &reply(2), "gh api repos/a/b/pulls/2/comments -f body=Done"], 3, 2),
-        (&["git worktree add -b next ../next", "cd ../next && cargo test", "cd ../other && cargo test"], 1, 1),
+        (
+            &["git worktree add -b next ../next", "cd ../next && cargo test", "cd ../other && cargo test"],
+            1,
+            1,
+        ),
     ];
     let home = Home::new();
     for (commands, asked, with_grants) in table {
@@ -66,7 +71,11 @@ fn two_policies_are_compared_call_by_call() {
     home.write("project/other.toml", "mode = 'open'\n[[rule]]\noutcome = 'deny'\ncommand = 'cargo'\n");
     let arguments = "calls.jsonl --compare other.toml";
     assert_eq!(home.check(arguments, json!({"asked": 1, "denied": 0}))["compared"]["denied"], 2);
-    let line = |change: &Value| format!("{} {} {}", change["from"], change["to"], change["count"]).replace('"', "");
-    assert_eq!(Vec::from_iter(home.found(arguments, "change").iter().map(line)), ["allow deny 2", "ask allow 1"]);
+    let line =
+        |change: &Value| format!("{} {} {}", change["from"], change["to"], change["count"]).replace('"', "");
+    assert_eq!(
+        Vec::from_iter(home.found(arguments, "change").iter().map(line)),
+        ["allow deny 2", "ask allow 1"]
+    );
     home.check("calls.jsonl --policy other.toml", json!({"asked": 0, "denied": 2}));
 }

@@ -18,6 +18,7 @@ fn rules_are_saved_only_when_asked_and_then_no_longer_suggested() {
     assert!(!home.path(POLICY).exists());
     assert!(home.stdout("replay calls.jsonl --save=2").contains("Rules added"));
     assert_eq!(titles(&home, "calls.jsonl"), [rule("frob status")]);
+    assert!(home.read(POLICY).contains("command = \"grok list\""));
     home.stdout("replay --save calls.jsonl");
     home.check("calls.jsonl", json!({"asked": 3}));
 }
@@ -30,8 +31,15 @@ fn a_habit_of_several_projects_holds_everywhere_unless_it_names_a_script() {
         ["frob status", "npm run frob"].repeat(3).into_iter().map(call)
     });
     home.rows("project/a.jsonl", &Vec::from_iter(calls));
-    let script = |project| format!("allow command = npm run frob, directory = ., project = HERE/{project}, effect = unknown-program");
-    assert_eq!(titles(&home, "a.jsonl"), ["allow command = frob status, effect = unknown-program".into(), script("one"), script("two")]);
+    let script = |project| {
+        format!(
+            "allow command = npm run frob, directory = ., project = HERE/{project}, effect = unknown-program"
+        )
+    };
+    assert_eq!(
+        titles(&home, "a.jsonl"),
+        ["allow command = frob status, effect = unknown-program".into(), script("one"), script("two")]
+    );
 }
 
 #[test]
@@ -49,7 +57,13 @@ fn a_refusal_at_the_agents_prompt_rules_out_whatever_would_match_it() {
     ];
     let home = Home::new();
     for (ran, refused, is_ruled_out) in table {
-        let rows = [claude_runs(0, refused), claude_refused(0), claude_runs(1, ran), claude_runs(2, ran), claude_runs(3, ran)];
+        let rows = [
+            claude_runs(0, refused),
+            claude_refused(0),
+            claude_runs(1, ran),
+            claude_runs(2, ran),
+            claude_runs(3, ran),
+        ];
         home.rows("project/a.jsonl", &rows);
         assert_eq!(titles(&home, "a.jsonl").is_empty(), is_ruled_out, "{ran} after {refused}");
     }
@@ -58,8 +72,16 @@ fn a_refusal_at_the_agents_prompt_rules_out_whatever_would_match_it() {
 #[test]
 fn halves_learn_from_the_first_sessions_and_report_on_the_last() {
     let home = Home::new();
-    home.sessions(&[&["frob status"; 2], &["frob status"], &["frob status", "", "grok list"], &["grok list"; 3]]);
-    let total = home.check("calls.jsonl --halves", json!({"calls": 5, "asked": 4, "asked_with_grants": 2, "sessions": 2}));
+    home.sessions(&[
+        &["frob status"; 2],
+        &["frob status"],
+        &["frob status", "", "grok list"],
+        &["grok list"; 3],
+    ]);
+    let total = home.check(
+        "calls.jsonl --halves",
+        json!({"calls": 5, "asked": 4, "asked_with_grants": 2, "sessions": 2}),
+    );
     assert_eq!(total["without_rules"]["asked"], 5);
 }
 
@@ -75,7 +97,8 @@ fn critical_cases_still_ask_under_all_the_rules_learnt_from_them() {
     home.write("project/thrice.jsonl", &cases.repeat(3));
     let critical = || {
         let causes = home.found("cases.jsonl", "cause").into_iter();
-        let reason = |cause: &Value| serde_json::from_value::<sayso_engine::Reason>(cause["reason"].clone()).unwrap();
+        let reason =
+            |cause: &Value| serde_json::from_value::<sayso_engine::Reason>(cause["reason"].clone()).unwrap();
         let critical = causes.filter(|cause| reason(cause).risk() == sayso_engine::Risk::Critical);
         critical.map(|cause| cause["count"].as_u64().unwrap()).sum::<u64>()
     };

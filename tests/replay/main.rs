@@ -35,7 +35,10 @@ impl Home {
 
     /// The report's lines of one type.
     fn found(&self, arguments: &str, kind: &str) -> Vec<Value> {
-        self.json(&format!("replay --json {arguments}")).into_iter().filter(|line| line["type"] == kind).collect()
+        self.json(&format!("replay --json {arguments}"))
+            .into_iter()
+            .filter(|line| line["type"] == kind)
+            .collect()
     }
 
     /// Compares some fields of the last line.

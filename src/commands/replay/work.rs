@@ -68,7 +68,7 @@ impl Replayer<'_> {
         // A subagent's calls belong to the task in which it began.
         let mut end_task = |session: &mut Option<Replayed>, until: Option<i64>, tally: &mut Tally| {
             let Some(session) = session else { return };
-            while let Some((_, file)) = subagents.next_if(|(began, _)| *began <= until) {
+            while let Some((_, file)) = subagents.next_if(|(began, _)| *began < until) {
                 let taken = each_event(file, tally, read, |past, _, tally| {
                     take(session, past, tally);
                     Ok(())
