@@ -1,6 +1,10 @@
 //! Patterns in which `*` stands for any characters.
 
 pub fn matches(pattern: &str, text: &str) -> bool {
+    // Lists are long, and most of their patterns are ruled out by the first letter.
+    if pattern.bytes().next().is_some_and(|first| first != b'*' && text.bytes().next() != Some(first)) {
+        return false;
+    }
     let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
     let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
     let between = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
