@@ -21,7 +21,7 @@ use crate::instance::About;
 
 const PROBE_PATIENCE: Duration = Duration::from_secs(3);
 const PATIENCE: Duration = Duration::from_secs(20);
-const REVOKED: &str = "This terminal was revoked. `sayso restart` pairs it again.";
+const REVOKED: &str = "This terminal was revoked. `sayso restart` pairs it again, or on a shared desk `sayso join`.";
 
 pub struct Client {
     pub about: About,
@@ -141,9 +141,10 @@ fn checked(sent: Sent) -> anyhow::Result<ureq::Body> {
     let (head, mut body) = sent.context("cannot reach the desk")?.into_parts();
     match head.status {
         status if status.is_success() => Ok(body),
-        StatusCode::UNAUTHORIZED => bail!(REVOKED),
-        status => {
-            bail!(body.read_json::<Problem>().map_or_else(|_| status.to_string(), |problem| problem.message))
-        }
+        status => match body.read_json::<Problem>() {
+            Ok(problem) if problem.error == "not-paired" => bail!(REVOKED),
+            Ok(problem) => bail!(problem.message),
+            Err(_) => bail!("the desk answered {status}"),
+        },
     }
 }

@@ -43,6 +43,12 @@ pub struct SharedDesk {
 enum DeskCommand {
     /// Print a one-time code that enrols a gate or a member, and nothing else
     Invite(Invite),
+    /// Copy this machine's record and policy into a space. It can be run again
+    Import {
+        /// The space, which is made if it is missing
+        #[arg(long, default_value = FIRST_SPACE)]
+        space: String,
+    },
 }
 
 #[derive(Args)]
@@ -80,6 +86,7 @@ impl SharedDesk {
             let desk = Desk::open_shared(&database).await.context("cannot open the database")?;
             match self.command {
                 None => serve(desk, self.listen.unwrap_or(USUAL_ADDRESS), self.public_url).await,
+                Some(DeskCommand::Import { space }) => import(&desk, &Paths::from_env()?, &space).await,
                 Some(DeskCommand::Invite(Invite { role, name, space, owner })) => {
                     let role = match role {
                         Invitee::Gate => None,
@@ -95,6 +102,22 @@ impl SharedDesk {
             }
         })
     }
+}
+
+async fn import(desk: &Desk, paths: &Paths, space: &str) -> anyhow::Result<()> {
+    if !paths.database().exists() {
+        bail!("There is no record at {}.", paths.database().display());
+    }
+    // Has a running gate complete the record first.
+    Client::connect(paths).and_then(|client| client.get::<serde_json::Value>("status")).ok();
+    let policy = sayso_gate::rulebook::editing::text(paths)?;
+    if let Some(problem) = policy.problem {
+        bail!("Mend the policy first. {problem}");
+    }
+    let (calls, took_policy) = desk.import(&paths.database(), policy.text, space).await?;
+    let policy =
+        if took_policy { "It has this machine's policy now." } else { "It keeps the policy that it had." };
+    Ok(writeln!(terminal::out(), "Copied {calls} calls into the space {space}. {policy}")?)
 }
 
 async fn serve(

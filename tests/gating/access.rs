@@ -31,7 +31,9 @@ fn every_route_but_pairing_needs_a_token() {
         ("authorization", "Bearer "),
         ("x-forwarded-for", "127.0.0.1"),
     ];
-    for (path, methods) in paths.iter().filter(|(path, _)| !["/api/pair", "/api/join"].contains(&path.as_str())) {
+    for (path, methods) in
+        paths.iter().filter(|(path, _)| !["/api/pair", "/api/join"].contains(&path.as_str()))
+    {
         for (method, header) in
             methods.as_object().unwrap().keys().flat_map(|method| wrong.map(|header| (method, header)))
         {

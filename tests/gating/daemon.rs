@@ -73,18 +73,7 @@ impl Daemon {
     }
 
     pub fn http(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &Value) -> (u16, Value) {
-        let agent: ureq::Agent =
-            ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into();
-        let request = ureq::http::Request::builder().method(method).uri(format!("{}{path}", self.url));
-        let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
-        let mut response = match body {
-            Value::Null => agent.run(request.body(()).unwrap()),
-            _ => {
-                agent.run(request.header("content-type", "application/json").body(body.to_string()).unwrap())
-            }
-        }
-        .unwrap();
-        (response.status().as_u16(), response.body_mut().read_json().unwrap_or_default())
+        http(method, &format!("{}{path}", self.url), headers, body)
     }
 
     pub fn request(&self, id: &str) -> Value {
@@ -149,4 +138,17 @@ pub fn second_event(call: &Value) -> Value {
 
 pub fn ran(call: &Value) -> Value {
     with(call, json!({"hook_event_name": "PostToolUse"}))
+}
+
+pub fn http(method: &str, url: &str, headers: &[(&str, &str)], body: &Value) -> (u16, Value) {
+    let agent: ureq::Agent =
+        ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into();
+    let request = ureq::http::Request::builder().method(method).uri(url);
+    let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+    let mut response = match body {
+        Value::Null => agent.run(request.body(()).unwrap()),
+        _ => agent.run(request.header("content-type", "application/json").body(body.to_string()).unwrap()),
+    }
+    .unwrap();
+    (response.status().as_u16(), response.body_mut().read_json().unwrap_or_default())
 }

@@ -32,5 +32,6 @@ mod stand_ins;
 mod suggesting;
 #[path = "../support/mod.rs"]
 mod support;
+mod team;
 mod telegram;
 mod wrapping;

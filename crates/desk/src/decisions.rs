@@ -88,6 +88,7 @@ impl Desk {
         if !self.store.settle(id, &settlement).await? {
             return Err(self.too_late(caller, id).await);
         }
+        self.count(|meters| if answer == Answer::Approve { &meters.approvals } else { &meters.denials }, 1);
         self.forget(id);
         self.send_down(&matter.gate, Down::Decision(decision));
         self.changed(id).await

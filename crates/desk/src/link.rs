@@ -115,7 +115,9 @@ impl Desk {
         }
         let changed = self.store.record(&origin.gate, &entries).await;
         down.send(Down::Recorded { stored: changed.is_ok() }).ok();
-        for id in changed? {
+        let changed = changed?;
+        self.count(|meters| &meters.entries, entries.len());
+        for id in changed {
             match self.changed(&id).await {
                 // The agent's own prompt can settle an `ask` before a request is made.
                 Ok(_) | Err(Error::NotFound(_)) => {}

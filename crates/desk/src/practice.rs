@@ -35,7 +35,7 @@ impl Desk {
     }
 }
 
-fn card() -> Card {
+pub(crate) fn card() -> Card {
     let why = Language::ENGLISH.reason(REASON);
     let cause = Cause {
         reason: REASON.into(),

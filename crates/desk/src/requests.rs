@@ -64,7 +64,9 @@ impl Desk {
         let card = masked_card(&ask.card)?.to_string();
         let mut request = Request::new(ask, Standing::pending(), origin.cloned());
         let id = &request.ask.id;
-        if !self.store.insert_request(&request, &card).await? {
+        if self.store.insert_request(&request, &card).await? {
+            self.count(|meters| &meters.requests, 1);
+        } else {
             let known = self.store.request(id).await?.filter(|known| known.gate() == request.gate());
             let over = || Error::Invalid("it has ended at the desk".into());
             match known

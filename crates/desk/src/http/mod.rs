@@ -4,6 +4,7 @@ mod access;
 mod assets;
 mod link;
 mod live;
+mod operations;
 mod policy;
 mod problem;
 mod reach;
@@ -98,6 +99,8 @@ pub async fn serve(notifier: Arc<Notifier>, listener: TcpListener) -> std::io::R
         .layer(Extension(notifier))
         .layer(DefaultBodyLimit::max(MAX_BODY))
         .layer(middleware::from_fn_with_state(app.clone(), access::guard))
+        // Past the guard, since a load balancer calls a desk by its address and not by its name.
+        .merge(if app.desk.is_shared() { operations::routes() } else { Router::new() })
         .with_state(app);
     // Small messages must not wait for more to join them.
     axum::serve(listener.tap_io(|connection| drop(connection.set_nodelay(true))), router).await

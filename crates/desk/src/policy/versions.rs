@@ -46,6 +46,13 @@ impl Desk {
         Ok(is_swapped)
     }
 
+    /// Makes `text` the second version of a space that has only its first.
+    pub(crate) async fn adopt_policy(&self, space: &str, text: String) -> Result<bool, Error> {
+        let last = self.store.version_before(space, i64::MAX).await?.unwrap_or_default();
+        let new = PolicyText::new(text, None);
+        Ok(last.0 == 1 && self.store.add_version(space, &following(&last, &new), &new.text, None).await?)
+    }
+
     /// Names the caller's device as the author of the version in force, if that is no older than `since`.
     pub(super) async fn credit_version(&self, caller: &Caller, since: Millis) -> Result<(), Error> {
         let version = self.policy_text(&caller.space).await?.version;

@@ -4,11 +4,14 @@ mod devices;
 mod digest;
 mod lessons;
 mod members;
+mod moving;
 mod notify;
 mod policy;
 mod record;
 mod requests;
 mod spaces;
+#[cfg(test)]
+mod tests;
 
 use std::io;
 use std::path::Path;

@@ -8,7 +8,9 @@ mod sweep;
 pub mod views;
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use sayso_engine::Mode;
 use sayso_engine::policy::Document;
@@ -18,7 +20,7 @@ use tokio::sync::watch;
 
 pub use self::caller::Caller;
 pub(crate) use self::enrolment::Invited;
-use self::views::Origin;
+use self::views::{Change, Origin};
 use crate::gossip::Gossip;
 use crate::store::Store;
 use crate::{Desk, Error, News};
@@ -27,8 +29,19 @@ pub(crate) struct Team {
     /// To the other desks. SQLite serves only one.
     pub bus: Option<UnboundedSender<Gossip>>,
     pub directory: watch::Sender<Arc<Directory>>,
+    pub meters: Meters,
     /// One at a time, so that an older reading never replaces a newer.
     reloading: tokio::sync::Mutex<()>,
+}
+
+/// What `/health` and `/metrics` say.
+#[derive(Default)]
+pub(crate) struct Meters {
+    pub is_healthy: AtomicBool,
+    pub requests: AtomicUsize,
+    pub approvals: AtomicUsize,
+    pub denials: AtomicUsize,
+    pub entries: AtomicUsize,
 }
 
 /// What every link depends on, as the database last had it.
@@ -67,7 +80,12 @@ impl Desk {
         let postgres = store.postgres()?;
         let (bus, outbox) = unbounded_channel();
         let bus = postgres.is_some().then_some(bus);
-        let team = Team { bus, directory: watch::Sender::default(), reloading: Default::default() };
+        let team = Team {
+            bus,
+            directory: watch::Sender::default(),
+            meters: Meters { is_healthy: true.into(), ..Meters::default() },
+            reloading: Default::default(),
+        };
         let desk = Arc::new(Self::new(store, Some(team))?);
         desk.add_space(FIRST_SPACE, None).await?;
         desk.reload_directory().await?;
@@ -77,6 +95,23 @@ impl Desk {
         }
         tokio::spawn(sweep::run(desk.clone()));
         Ok(desk)
+    }
+
+    /// Brings one person's record into `space`, and their `policy` if the space's was never changed.
+    /// Returns the number of calls that were new, and whether the policy was taken.
+    pub async fn import(&self, database: &Path, policy: String, space: &str) -> Result<(u64, bool), Error> {
+        let (source, space) = (Store::open_sqlite(database).await?, self.add_space(space, None).await?.0);
+        let calls = self.store.copy_from(&source, &space).await?;
+        source.close().await;
+        let takes_policy = self.adopt_policy(&space, policy).await?;
+        self.store.note_change(&space, None, &Change::Imported { calls }).await?;
+        Ok((calls, takes_policy))
+    }
+
+    pub(crate) fn count(&self, meter: impl FnOnce(&Meters) -> &AtomicUsize, amount: usize) {
+        if let Some(team) = &self.team {
+            meter(&team.meters).fetch_add(amount, Ordering::Relaxed);
+        }
     }
 
     pub fn is_shared(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Brings a desk's memory back in line with the database, so that lost news only delays.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use sayso_protocol::clock::{self, Millis};
@@ -12,14 +13,13 @@ const ROUND: Duration = Duration::from_secs(2);
 const GRACE: Millis = 5000;
 
 pub async fn run(desk: Arc<Desk>) {
-    let mut was_failing = false;
+    let Some(team) = &desk.team else { return };
     loop {
         tokio::time::sleep(ROUND).await;
         let swept = sweep(&desk).await;
-        if let (Err(error), false) = (&swept, was_failing) {
+        if let (true, Err(error)) = (team.meters.is_healthy.swap(swept.is_ok(), Ordering::Relaxed), swept) {
             tracing::warn!("{error}");
         }
-        was_failing = swept.is_err();
     }
 }
 

@@ -119,6 +119,10 @@ pub struct Joined {
 #[schema(as = SpaceChange)]
 pub enum Change {
     Created,
+    /// From one person's desk.
+    Imported {
+        calls: u64,
+    },
     Policy {
         version: i64,
     },

@@ -1,0 +1,193 @@
+//! Two desks on one PostgreSQL, while parts of them die.
+
+use std::io;
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use serde_json::{Value, json};
+
+use super::{Desk, Member, Team};
+use crate::daemon::{Daemon, RISKY, http, second_event, with};
+use crate::process::{Process, Said, eventually};
+
+/// Stands for a load balancer, and for the network before it.
+#[derive(Clone)]
+struct Balancer {
+    url: String,
+    state: Arc<Mutex<(Option<String>, Vec<TcpStream>)>>,
+}
+
+impl Balancer {
+    fn new(desk: &Desk) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let balancer =
+            Self { url: format!("http://{}", listener.local_addr().unwrap()), state: Arc::default() };
+        balancer.point(Some(desk));
+        let state = balancer.state.clone();
+        thread::spawn(move || {
+            for client in listener.incoming().flatten() {
+                let (target, open) = &mut *state.lock().unwrap();
+                let Some(Ok(server)) = target.as_ref().map(TcpStream::connect) else { continue };
+                for (from, to) in [(&client, &server), (&server, &client)] {
+                    let (mut from, mut to) = (from.try_clone().unwrap(), to.try_clone().unwrap());
+                    thread::spawn(move || (io::copy(&mut from, &mut to), to.shutdown(Shutdown::Both)));
+                }
+                open.push(client);
+            }
+        });
+        balancer
+    }
+
+    /// Cuts what is open.
+    fn point(&self, desk: Option<&Desk>) {
+        let (target, open) = &mut *self.state.lock().unwrap();
+        *target = desk.map(|desk| desk.url.trim_start_matches("http://").into());
+        open.drain(..).for_each(|client| drop(client.shutdown(Shutdown::Both)));
+    }
+}
+
+/// The gate is linked to the first desk, and the admin uses the second.
+struct Site {
+    gate: Daemon,
+    admin: Member,
+    balancer: Balancer,
+    desks: [Desk; 2],
+    team: Team,
+}
+
+impl Site {
+    fn new() -> Self {
+        let team = Team::on_postgres();
+        let desks = [team.desk(), team.desk()];
+        let balancer = Balancer::new(&desks[0]);
+        let (gate, admin) =
+            (team.gate(&balancer.url, "--name laptop"), team.member(&desks[1].url, "admin --name ana"));
+        Self { gate, admin, balancer, desks, team }
+    }
+
+    fn waiting(&self, command: &str) -> (Process, Value) {
+        (self.gate.send(&self.gate.bash(command)), self.admin.request(command))
+    }
+
+    /// The record has each call once, and the approval of `command` was delivered and is spent.
+    #[track_caller]
+    fn released_once(&self, command: &str, calls: usize) {
+        let is_delivered =
+            |entry: &Value| entry["subject"] == command && entry["standing"]["delivered_at"].is_i64();
+        let entry = eventually(|| self.admin.record(calls).into_iter().find(is_delivered));
+        let Value::Object(standing) = &entry["standing"] else { panic!("{entry}") };
+        assert_eq!(
+            [&standing["state"], &standing["member"], &entry["result"]],
+            [&json!("approved"), &json!("ana"), &Value::Null]
+        );
+        assert_eq!(self.gate.send(&second_event(&self.gate.bash(command))).said(), Said::Allow);
+        let (_again, request) = self.waiting(command);
+        assert_ne!(request["id"], entry["id"]);
+    }
+}
+
+#[test]
+fn a_call_asked_at_one_desk_is_approved_at_the_other() {
+    let site = Site::new();
+    let command = format!("TOKEN=hunter2 frob {}", "界".repeat(20_000));
+    let (hook, request) = site.waiting(&command);
+    let id = request["id"].as_str().unwrap();
+    let edit = site.admin.ok("POST", &format!("requests/{id}/edit"), json!({"command": "frob less"}));
+    site.admin.answer(&with(&request, json!({"digest": edit["digest"]})), "approve");
+    assert_eq!(hook.answer()["updatedInput"]["command"], "frob less");
+    assert!(!site.admin.get(&format!("requests/{id}")).to_string().contains("hunter2"));
+    let metrics = ureq::get(format!("{}/metrics", site.desks[0].url))
+        .call()
+        .unwrap()
+        .body_mut()
+        .read_to_string()
+        .unwrap();
+    assert!(
+        metrics.contains("\nsayso_linked_gates 1\n") && metrics.contains("\nsayso_requests_total 1\n"),
+        "{metrics}"
+    );
+}
+
+#[test]
+fn of_two_answers_at_two_desks_one_wins_and_the_hook_gets_that_one() {
+    let site = Site::new();
+    let other = site.team.member(&site.desks[0].url, "approver --name bo");
+    for round in 0..10 {
+        let (hook, request) = site.waiting(&format!("frob{round}"));
+        let [approved, denied] = thread::scope(|scope| {
+            [(&site.admin, "approve"), (&other, "deny")]
+                .map(|(member, answer)| scope.spawn(|| member.answer(&request, answer).0))
+                .map(|answering| answering.join().unwrap())
+        });
+        assert_eq!([approved.min(denied), approved.max(denied)], [200, 409]);
+        assert_eq!(hook.said() == Said::Allow, approved == 200);
+    }
+}
+
+#[test]
+fn killing_a_desk_mid_wait_loses_no_decision() {
+    let mut site = Site::new();
+    let ((before, first), (after, second)) = (site.waiting(RISKY), site.waiting("frob"));
+    site.desks[0].process.0.kill().unwrap();
+    assert_eq!(site.admin.answer(&first, "approve").0, 200);
+    site.balancer.point(Some(&site.desks[1]));
+    assert_eq!(before.said(), Said::Allow);
+    // A desk that starts later learns of what waits.
+    site.desks[0] = site.team.desk();
+    let late = site.team.member(&site.desks[0].url, "approver --name bo");
+    assert_eq!(late.request("frob")["digest"], second["digest"]);
+    late.answer(&second, "deny");
+    after.denies("denied it");
+    site.released_once(RISKY, 2);
+}
+
+#[test]
+fn restarting_postgresql_mid_wait_loses_no_request_and_no_record() {
+    let site = Site::new();
+    let (before, request) = site.waiting(RISKY);
+    let postgres = site.team.postgres.as_ref().unwrap();
+    postgres.stop();
+    assert_eq!(site.gate.send(&site.gate.bash("ls")).said(), Said::Allow);
+    let during = site.gate.send(&site.gate.bash("frob"));
+    assert_eq!(site.admin.answer(&request, "approve").0, 500);
+    let health = || http("GET", &format!("{}/health", site.desks[1].url), &[], &Value::Null).0;
+    eventually(|| (health() == 503).then_some(()));
+    postgres.start();
+    eventually(|| (health() == 200).then_some(()));
+    site.admin.answer(&request, "approve");
+    assert_eq!(before.said(), Said::Allow);
+    site.admin.answer(&site.admin.request("frob"), "deny");
+    during.denies("denied it");
+    site.released_once(RISKY, 3);
+}
+
+#[test]
+fn while_the_link_is_cut_verdicts_go_on_and_nothing_is_lost() {
+    let mut site = Site::new();
+    site.admin.add_rule(json!({"outcome": "allow", "command": "twiddle"}));
+    eventually(|| site.gate.read(".local/share/sayso/spaces.json").contains("twiddle").then_some(()));
+    let ((answered, request), (abandoned, gone)) = (site.waiting(RISKY), site.waiting("frob abandoned"));
+    site.balancer.point(None);
+    site.gate.is_linked(false);
+    drop(abandoned);
+    site.admin.answer(&request, "approve");
+    let during = site.gate.send(&site.gate.bash("frob"));
+    site.balancer.point(Some(&site.desks[0]));
+    assert_eq!(answered.said(), Said::Allow);
+    site.admin.answer(&site.admin.request("frob"), "deny");
+    during.denies("denied it");
+    assert_eq!(site.admin.answer(&gone, "approve").0, 409);
+    site.released_once(RISKY, 3);
+
+    // The cached policy also outlives the gate, and what it journals meanwhile catches up.
+    site.balancer.point(None);
+    site.gate = Daemon::start(site.gate.crash(), "--deadline 1s");
+    for _ in 0..50 {
+        assert_eq!(site.gate.send(&site.gate.bash("twiddle")).said(), Said::Allow);
+    }
+    site.gate.send(&site.gate.bash("frob")).denies("deadline");
+    site.balancer.point(Some(&site.desks[1]));
+    site.admin.record(55);
+    assert_eq!(site.admin.get("requests"), json!([]));
+}

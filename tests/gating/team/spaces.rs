@@ -1,0 +1,160 @@
+//! Enrolment, and what a space's admin sets for its gates.
+
+use serde_json::{Value, json};
+
+use super::Team;
+use crate::daemon::{DATA, Daemon, RISKY, http, with};
+use crate::process::{Said, eventually};
+use crate::support::{Home, POLICY};
+
+/// By the same policy as the hook's, without waiting for anyone.
+#[track_caller]
+fn becomes(gate: &Daemon, command: &str, outcome: &str) {
+    let check = || gate.sayso(&format!("check --json -- '{command}'")).output().unwrap().stdout;
+    eventually(|| (serde_json::from_slice::<Value>(&check()).unwrap()["outcome"] == outcome).then_some(()));
+}
+
+fn settings(changes: Value) -> Value {
+    with(
+        &json!({"approvals": true, "floor": "normal", "passkey_for_critical": false, "passkey_for_looser_policy": false}),
+        changes,
+    )
+}
+
+#[test]
+fn a_code_works_once_and_plain_http_only_on_loopback() {
+    let (team, home) = (Team::on_sqlite(), Home::new());
+    let (desk, code) = (team.desk(), team.invite("viewer --name vi"));
+    assert!(code.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '-'), "{code}");
+    home.refuses(&format!("join http://desk.example.com {code}"), "plain HTTP");
+    home.refuses(&format!("desk --database {} --listen 0.0.0.0:0", team.database), "plain HTTP");
+    home.stdout(&format!("join {} {}", desk.url, code.to_lowercase()));
+    Home::new().refuses(&format!("join {} {code}", desk.url), "wrong, used or expired");
+}
+
+#[test]
+fn a_gates_credential_can_ask_and_never_decide() {
+    let team = Team::on_sqlite();
+    let desk = team.desk();
+    let (gate, admin) = (team.gate(&desk.url, "--name laptop"), team.member(&desk.url, "admin --name ana"));
+    let _hook = gate.send(&gate.bash(RISKY));
+    let request = admin.request(RISKY);
+    let id = request["id"].as_str().unwrap();
+    gate.refuses(&format!("approve {id}"), "never decide");
+    let enrolment: Value = serde_json::from_str(&gate.read(&format!("{DATA}/gate.json"))).unwrap();
+    let bearer = format!("Bearer {}", enrolment["token"].as_str().unwrap());
+    let decision = json!({"digest": request["digest"], "answer": "approve"});
+    let url = format!("{}/api/requests/{id}/decision", desk.url);
+    assert_eq!(http("POST", &url, &[("authorization", &bearer)], &decision).0, 401);
+    let as_browser = json!({"code": team.invite("gate --name other"), "name": "browser"});
+    assert_eq!(http("POST", &format!("{}/api/pair", desk.url), &[], &as_browser).0, 401);
+
+    let gate_id = request["origin"]["gate"].as_str().unwrap();
+    admin.ok("DELETE", &format!("space/gates/{gate_id}"), Value::Null);
+    gate.is_linked(false);
+    assert_eq!(admin.answer(&request, "approve").0, 409);
+}
+
+#[test]
+fn a_rule_is_in_force_on_every_gate_and_local_settings_only_tighten() {
+    let team = Team::on_sqlite();
+    let desk = team.desk();
+    let (gates, admin) = (
+        ["a", "b"].map(|name| team.gate(&desk.url, &format!("--name {name}"))),
+        team.member(&desk.url, "admin --name ana"),
+    );
+    admin.add_rule(json!({"outcome": "deny", "command": "make"}));
+    admin.add_rule(json!({"outcome": "allow", "command": "twiddle"}));
+    for gate in &gates {
+        becomes(gate, "twiddle", "allow");
+        gate.send(&gate.bash("make")).denies("forbids");
+    }
+    let local = "mode = 'open'\n[[rule]]\noutcome = 'allow'\ncommand = ['frob', 'make']\n[[rule]]\noutcome = 'ask'\ncommand = 'twiddle'\n";
+    gates[0].write(POLICY, local);
+    for (command, outcome) in [("twiddle", "ask"), ("frob", "ask"), ("make", "deny")] {
+        becomes(&gates[0], command, outcome);
+    }
+    let record = admin.record(2);
+    assert_eq!([&record[0]["policy_version"], &record[0]["gate"]], [&json!(3), &json!("b")]);
+    let changes = admin.get("changes");
+    assert_eq!(
+        [&changes[0]["member"], &changes[0]["change"]],
+        [&json!("ana"), &json!({"type": "policy", "version": 3})]
+    );
+}
+
+#[test]
+fn a_session_is_loosened_only_down_to_the_floor() {
+    let team = Team::on_sqlite();
+    let desk = team.desk();
+    let (gate, admin) = (team.gate(&desk.url, "--name ana"), team.member(&desk.url, "admin --name ana"));
+    gate.send(&gate.bash("ls")).said();
+    let open = json!({"type": "mode", "session": {"agent": "claude", "id": "one"}, "mode": "open"});
+    for control in [&open, &json!({"type": "pause", "seconds": 60})] {
+        assert_eq!(admin.api("POST", "controls", control).0, 403);
+    }
+    admin.ok("PUT", "space/settings", settings(json!({"floor": "open"})));
+    admin.ok("POST", "controls", open);
+    assert_eq!(gate.send(&gate.bash("frob")).said(), Said::Allow);
+    admin.ok("PUT", "space/settings", settings(json!({})));
+    admin.get("sessions");
+    let _hook = gate.send(&gate.bash("frob"));
+    admin.request("frob");
+}
+
+#[test]
+fn while_approvals_are_off_calls_are_left_to_the_agent() {
+    let team = Team::on_sqlite();
+    let desk = team.desk();
+    let (gate, admin) = (team.gate(&desk.url, "--name ana"), team.member(&desk.url, "admin --name ana"));
+    admin.ok("PUT", "space/settings", settings(json!({"approvals": false})));
+    admin.get("sessions");
+    assert_eq!(gate.send(&gate.bash(RISKY)).said(), Said::Nothing);
+    gate.send(&gate.bash("sayso join https://example.com CODE")).denies("Only the user can");
+}
+
+#[test]
+fn an_assigned_server_is_governed_decided_and_recorded_in_its_own_space() {
+    let team = Team::on_sqlite();
+    let desk = team.desk();
+    let (gate, ana) = (team.gate(&desk.url, "--name laptop"), team.member(&desk.url, "admin --name ana"));
+    ana.ok("POST", "spaces", json!({"name": "Sales"}));
+    let (bo, dev) = (
+        team.member(&desk.url, "admin --name bo --space sales"),
+        team.member(&desk.url, "approver --name dev"),
+    );
+    let assigned = json!({"projects": [], "servers": ["crm"]});
+    let (status, refusal) = bo.api("PUT", "space/assigned", &assigned);
+    assert!(status == 403 && refusal["message"].as_str().unwrap().contains("Ask ana"), "{refusal}");
+    assert_eq!(ana.api_in(Some("sales"), "PUT", "space/assigned", &assigned).0, 200);
+    ana.get("sessions");
+
+    let hook = gate.send(&gate.call("mcp__crm__add_note", json!({})));
+    let request = eventually(|| bo.get("requests").get(0).cloned());
+    assert_eq!(dev.get("requests"), json!([]));
+    assert_eq!(dev.answer(&request, "approve").0, 404);
+    bo.answer(&request, "approve");
+    assert_eq!(hook.said(), Said::Allow);
+    assert_eq!(dev.answer(&request, "approve").0, 404);
+    bo.record(1);
+    dev.record(0);
+}
+
+#[test]
+fn an_admin_cannot_invite_their_way_into_another_members_spaces() {
+    let team = Team::on_sqlite();
+    let desk = team.desk();
+    let (ana, bo) =
+        (team.member(&desk.url, "admin --name Ana"), team.member(&desk.url, "admin --name bo --space sales"));
+    let invitation = json!({"name": "ANA", "role": "viewer"});
+    assert_eq!(bo.api("POST", "space/invitations", &invitation).0, 409);
+    assert_eq!(
+        bo.ok("POST", "space/invitations", with(&invitation, json!({"is_member": true}))),
+        json!({"code": null})
+    );
+    assert_eq!(ana.get("me")["spaces"][1]["role"], "viewer");
+    let code =
+        bo.ok("POST", "space/invitations", json!({"name": "cy", "role": "approver"}))["code"]["code"].take();
+    bo.ok("DELETE", "space/members/cy", Value::Null);
+    Home::new().refuses(&format!("join {} {}", desk.url, code.as_str().unwrap()), "wrong, used or expired");
+}
