@@ -15,6 +15,7 @@ use sayso_protocol::paths::Paths;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+const FOLDERS: &str = "folders.json";
 /// A copy goes first, so that the file keeps its owner and its permissions.
 const REPLACE: &str = r#"umask 022; mkdir -p "${1%/*}" && { [ ! -e "$1" ] || cp -p "$1" "$1.sayso"; } && cat >"$1.sayso" && mv "$1.sayso" "$1""#;
 const REMOVE: &str = r#"rm "$1" && shift && { rmdir "$@" 2>/dev/null || true; }"#;
@@ -34,8 +35,6 @@ pub struct UserFile {
 struct Receipt {
     /// Oldest first.
     states: Vec<State>,
-    /// The folders that were made for the file, innermost first.
-    folders: Vec<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -100,7 +99,7 @@ impl UserFile {
         parts.insert(self.part.clone());
         self.receipt.states.push(State { parts, text: Some(with.into()) });
         let missing = self.path.ancestors().skip(1).take_while(|folder| !folder.exists());
-        self.receipt.folders.splice(..0, missing.map(PathBuf::from));
+        self.note_folders(|made| made.extend(missing.map(PathBuf::from)))?;
         self.save_receipt()?;
         self.write(with)
     }
@@ -110,19 +109,45 @@ impl UserFile {
         self.check_writable()?;
         if let Some(text) = &without {
             self.write(text)?;
-        } else if self.system {
-            self.as_administrator(REMOVE, &self.receipt.folders, "")?;
         } else {
-            fs::remove_file(disk::resolve(&self.path))
-                .with_context(|| format!("cannot remove {}", self.path.display()))?;
-            // Only an empty folder can be removed this way.
-            self.receipt.folders.retain(|folder| fs::remove_dir(folder).is_err());
+            self.remove()?;
         }
         if self.reach(without).is_empty() {
             fs::remove_file(&self.receipt_file).ok();
             return Ok(());
         }
         self.save_receipt()
+    }
+
+    /// Also removes the folders that were made for Sayso's files and are now empty.
+    fn remove(&self) -> anyhow::Result<()> {
+        let made = self.made_folders();
+        let above = self.path.ancestors().skip(1).take_while(|folder| made.contains(*folder));
+        let above: Vec<PathBuf> = above.map(Into::into).collect();
+        if self.system {
+            self.as_administrator(REMOVE, &above, "")?;
+        } else {
+            fs::remove_file(disk::resolve(&self.path))
+                .with_context(|| format!("cannot remove {}", self.path.display()))?;
+            above.iter().try_for_each(fs::remove_dir).ok();
+        }
+        self.note_folders(|made| made.retain(|folder| folder.exists()))
+    }
+
+    /// Several files share a folder, so the list is kept apart from their receipts.
+    fn made_folders(&self) -> BTreeSet<PathBuf> {
+        let saved = fs::read(self.receipt_file.with_file_name(FOLDERS)).ok();
+        saved.and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
+    }
+
+    fn note_folders(&self, change: impl FnOnce(&mut BTreeSet<PathBuf>)) -> anyhow::Result<()> {
+        let before = self.made_folders();
+        let mut made = before.clone();
+        change(&mut made);
+        if made == before {
+            return Ok(());
+        }
+        write(&self.receipt_file.with_file_name(FOLDERS), &serde_json::to_string(&made)?)
     }
 
     fn folder_is_writable(&self) -> io::Result<()> {

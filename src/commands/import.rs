@@ -5,6 +5,7 @@ use std::io::Write;
 
 use clap::Args;
 use sayso_agents::install::NativeRule;
+use sayso_engine::Outcome;
 use sayso_engine::policy::{Document, Place, Policy, Rule, edit};
 use sayso_gate::disk::Disk;
 use sayso_gate::rulebook::editing::{self, Draft};
@@ -108,6 +109,26 @@ impl Found {
         Ok(Self(entries))
     }
 
+    /// The ask rules that installing for `target` would otherwise switch off.
+    pub fn overridden(paths: &Paths, target: Target) -> anyhow::Result<Self> {
+        if !target.installer.overrides_ask_rules() {
+            return Ok(Self(Vec::new()));
+        }
+        let Self(mut entries) = Self::in_agents(paths, &[target])?;
+        entries.retain(|entry| entry.rule.as_ref().is_some_and(|rule| rule.outcome == Outcome::Ask));
+        Ok(Self(entries))
+    }
+
+    /// Lists the new rules in brief, and adds them if the user agrees.
+    pub fn offer(&self, paths: &Paths, yes: bool) -> anyhow::Result<()> {
+        self.show(SHOWN_IN_BRIEF)?;
+        if self.has_new() && dialogue::agrees(yes, &self.question())? {
+            self.save(paths)?;
+            dialogue::done(self.summary())?;
+        }
+        Ok(())
+    }
+
     pub fn has_new(&self) -> bool {
         self.count(Status::New) > 0
     }
@@ -116,22 +137,18 @@ impl Found {
         self.count(Status::Skipped) > 0
     }
 
-    pub fn show_in_brief(&self) -> anyhow::Result<()> {
-        self.show(SHOWN_IN_BRIEF)
-    }
-
-    pub fn question(&self) -> String {
+    fn question(&self) -> String {
         format!(
             "Add {} to Sayso's policy? Each holds for its own agent.",
             counted(self.count(Status::New), "rule")
         )
     }
 
-    pub fn summary(&self) -> String {
+    fn summary(&self) -> String {
         format!("Imported {}. `sayso rule list` shows them", counted(self.count(Status::New), "rule"))
     }
 
-    pub fn save(&self, paths: &Paths) -> anyhow::Result<()> {
+    fn save(&self, paths: &Paths) -> anyhow::Result<()> {
         let new =
             self.0.iter().filter(|entry| entry.status == Status::New).filter_map(|entry| entry.rule.clone());
         Ok(Draft::begin(paths)?.save(|text| edit::add_rules(text, &new.collect::<Vec<_>>()))?)

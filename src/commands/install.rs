@@ -10,10 +10,11 @@ use sayso_agents::install::Site;
 use sayso_protocol::ids;
 use sayso_protocol::paths::Paths;
 
+use super::import::Found;
 use crate::installation::{Plan, Target};
 use crate::{client, dialogue, terminal};
 
-const PASS_LENGTH: usize = 12;
+const SECRET_LENGTH: usize = 12;
 
 #[derive(Args)]
 pub struct Install {
@@ -60,6 +61,14 @@ impl Install {
         let summary = summary(&plan);
         plan.apply(paths)?;
         dialogue::done(summary)?;
+        // A policy that does not load is the doctor's to report.
+        if let Some(rules) = Found::overridden(paths, agent).ok().filter(Found::has_new) {
+            writeln!(
+                terminal::out(),
+                "  Sayso answers {title}'s prompts, so these rules ask only if it has them too:"
+            )?;
+            rules.offer(paths, terms.yes)?;
+        }
         agent.version().and_then(|version| agent.too_old(&version)).iter().try_for_each(dialogue::report)?;
         let next = match client::probe(paths) {
             Ok(_) => format!("New {title} sessions are gated."),
@@ -79,7 +88,6 @@ impl Terms {
             "run this without sudo, so that Sayso runs as you. It calls sudo itself for the system's files."
         );
         let mut site = target.site(paths);
-        let is_installed = !target.hooks(&site).is_empty();
         if let Some(root) = &self.root {
             let root = std::path::absolute(root)?;
             ensure!(
@@ -91,13 +99,14 @@ impl Terms {
         }
         site.managed |= self.managed;
         if let Some(question) = target.installer.consent() {
-            let skips = match self.prompts {
+            site.skips_prompts = match self.prompts {
                 Some(choice) => choice == Prompts::Skip,
-                None if is_installed || site.pass.is_some() => site.pass.is_some(),
+                None if target.is_recorded(paths, &site) => site.skips_prompts,
                 None => dialogue::agrees(self.yes, question)?,
             };
-            let pass = site.pass.map_or_else(|| ids::random(PASS_LENGTH), Ok)?;
-            site.pass = skips.then_some(pass);
+        }
+        if site.secret.is_empty() {
+            site.secret = ids::random(SECRET_LENGTH)?;
         }
         Ok(site)
     }
@@ -106,14 +115,14 @@ impl Terms {
 /// What holds once `plan` is applied.
 pub fn summary(plan: &Plan) -> String {
     let title = plan.target.title();
-    match (plan.target.installer.consent(), &plan.site.pass) {
+    match (plan.target.installer.consent(), plan.site.skips_prompts) {
         _ if plan.is_empty() => format!("{title} already has Sayso's hooks"),
         (None, _) => format!("{title} has Sayso's hooks"),
-        (_, Some(_)) => format!(
+        (_, true) => format!(
             "{title} has Sayso's hooks, and skips its own prompt for a call that Sayso has cleared. \
              `--prompts keep` brings the prompt back"
         ),
-        (_, None) => format!(
+        (_, false) => format!(
             "{title} has Sayso's hooks, and still prompts at its terminal. `--prompts skip` ends that"
         ),
     }

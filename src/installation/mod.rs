@@ -78,7 +78,8 @@ impl Target {
         let folder = self.installer.folder(&paths.home);
         let recorded = read_record(paths).remove(self.name()).unwrap_or_default();
         recorded.into_iter().find(|site| site.folder == folder).unwrap_or_else(|| {
-            let site = Site { folder, root: "/".into(), managed: true, pass: None };
+            let site =
+                Site { folder, root: "/".into(), managed: true, skips_prompts: false, secret: String::new() };
             // The system's file may hold the hooks of another account's Sayso.
             let socket = paths.socket().display().to_string();
             Site { managed: self.hooks(&site).iter().any(|hook| hook.command().contains(&socket)), ..site }
@@ -95,7 +96,9 @@ impl Target {
     }
 
     pub fn is_recorded(self, paths: &Paths, site: &Site) -> bool {
-        read_record(paths).get(self.name()).is_some_and(|sites| sites.contains(site))
+        read_record(paths)
+            .get(self.name())
+            .is_some_and(|sites| sites.iter().any(|known| known.folder == site.folder))
     }
 
     /// Whether Sayso may be installed at `site`, even if its files no longer parse.

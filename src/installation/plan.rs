@@ -114,14 +114,11 @@ impl Plan {
 
     pub fn apply(self, paths: &Paths) -> anyhow::Result<()> {
         self.edits.iter().try_for_each(|edit| edit.file.check_writable())?;
-        let (mut entering, mut leaving): (Vec<_>, Vec<_>) =
-            self.edits.into_iter().partition(|edit| edit.with.is_some());
-        for Edit { file, without, with, .. } in entering.drain(..) {
-            file.put_in(without, &with.unwrap_or_default())?;
-        }
-        // The file for which a folder was made goes last, and takes the folder with it.
-        while let Some(Edit { file, without, .. }) = leaving.pop() {
-            file.take_out(without)?;
+        for Edit { file, without, with, .. } in self.edits {
+            match with {
+                Some(with) => file.put_in(without, &with)?,
+                None => file.take_out(without)?,
+            }
         }
         self.target.record(paths, &self.site, self.installs)
     }

@@ -14,7 +14,7 @@ use crate::daemon::{DATA, Daemon, RISKY, second_event, with};
 use crate::process::{Process, Said};
 use crate::support::Home;
 
-const WAY_OUT: &str = "`sayso serve`";
+const WAY_OUT: &str = "`sayso start`";
 const NOTICES: [&str; 4] = ["UserPromptSubmit", "Stop", "SessionStart", "SessionEnd"];
 
 #[test]
@@ -96,8 +96,8 @@ fn a_bad_payload_denies() {
         (String::new(), "the payload is empty"),
         (whole[..whole.len() - 1].into(), "EOF while parsing"),
         (format!("{whole}{whole}"), "trailing characters"),
-        ("[]".into(), WAY_OUT),
-        (changed(json!({"hook_event_name": "Teleport"})), WAY_OUT),
+        ("[]".into(), "`sayso restart`"),
+        (changed(json!({"hook_event_name": "Teleport"})), "`sayso restart`"),
         (changed(json!({"tool_input": {}})), "no `command`"),
         (changed(json!({"tool_input": {"command": ["ls"]}})), "`command` is not text"),
         (changed(json!({"cwd": "project"})), "not an absolute path"),

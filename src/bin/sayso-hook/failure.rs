@@ -95,7 +95,7 @@ impl Event {
 impl Failure {
     fn message(&self, agent: &str) -> String {
         let way_out = format!(
-            "Ask the user to start or restart it with `sayso serve`, or to remove the gate with `sayso uninstall {agent}`."
+            "Ask the user to start it with `sayso start`, or to remove the gate with `sayso uninstall {agent}`."
         );
         let what = match self {
             Self::Absent(error) => format!("Sayso is not running ({error}). {way_out}"),
@@ -113,7 +113,7 @@ impl Failure {
             }
             Self::Unreadable(why) => format!(
                 "Sayso could not read this call: {why}. Try the call again. If that fails too, ask the user to \
-                 restart `sayso serve`, or to remove the gate with `sayso uninstall {agent}`."
+                 run `sayso restart`, or to remove the gate with `sayso uninstall {agent}`."
             ),
         };
         format!("[Sayso] Denied: {what} {KEEP_LANGUAGE}")

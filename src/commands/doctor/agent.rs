@@ -16,7 +16,7 @@ const MAX_PROGRAM: u64 = 64 << 20;
 
 pub fn findings(paths: &Paths, target: Target, project: &[PathBuf], is_running: bool) -> Vec<Finding> {
     let install = format!("Run `sayso install {}`.", target.name());
-    let mut findings = Vec::new();
+    let (mut findings, mut is_installed) = (Vec::new(), false);
     for (index, site) in target.sites(paths).iter().enumerate() {
         let (file, hooks) = (target.installer.hooks_file(site), target.hooks(site));
         if let Err(error) = Draft::default().value(&file) {
@@ -24,6 +24,7 @@ pub fn findings(paths: &Paths, target: Target, project: &[PathBuf], is_running: 
                 format!("{} cannot be read, so its hooks do not run: {}", file.display(), error.cause());
             findings.push(Finding::fault(what, "Mend the file."));
         } else if !hooks.is_empty() {
+            is_installed = true;
             findings.extend(at_site(paths, target, site, project, is_running));
         } else if target.is_recorded(paths, site) {
             findings
@@ -32,7 +33,7 @@ pub fn findings(paths: &Paths, target: Target, project: &[PathBuf], is_running: 
             findings.push(Finding::warning("It is on this computer, and is not gated", &install));
         }
     }
-    if findings.iter().all(|finding| finding.level == Level::Warning) {
+    if !is_installed {
         return findings;
     }
     let version = match target.version() {
@@ -46,6 +47,7 @@ pub fn findings(paths: &Paths, target: Target, project: &[PathBuf], is_running: 
         }
     };
     findings.insert(0, version);
+    findings.extend(super::lost_rules(paths, target));
     findings
 }
 

@@ -62,7 +62,7 @@ fn policy(paths: &Paths) -> Vec<Finding> {
     }
     problems
         .into_iter()
-        .map(|problem| Finding::fault(problem, "Mend that line. The change holds at once."))
+        .map(|problem| Finding::fault(problem, "Mend the file. The change holds at once."))
         .collect()
 }
 

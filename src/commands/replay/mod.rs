@@ -101,7 +101,11 @@ pub fn offer(paths: &Paths, yes: bool) -> anyhow::Result<()> {
         "Look through {} for rules that fit your work? Nothing is run or sent.",
         counted(sources.len(), "past session")
     );
-    if sources.is_empty() || !dialogue::agrees(yes, &question)? {
+    if sources.is_empty() {
+        return Ok(());
+    }
+    super::setup::step("Your past sessions")?;
+    if !dialogue::agrees(yes, &question)? {
         return Ok(());
     }
     let policies = Policies::new(vec![editing::document(paths)?]);

@@ -11,11 +11,11 @@ use sayso_agents::install::{Finding, Level};
 use sayso_protocol::paths::Paths;
 
 use self::first_approval::FirstApproval;
-use super::doctor;
 use super::import::Found;
 use super::install::{self, Terms};
 use super::service::Start;
-use crate::dialogue::{self, agrees, short};
+use super::{doctor, replay};
+use crate::dialogue::{self, short};
 use crate::installation::{Plan, Target};
 use crate::terminal::{self, BOLD, DIM};
 
@@ -31,6 +31,9 @@ pub struct Setup {
     /// Do not import the agents' own allow, ask and deny rules
     #[arg(long)]
     no_import: bool,
+    /// Do not look through past sessions for rules that fit
+    #[arg(long)]
+    no_replay: bool,
     #[command(flatten)]
     first_approval: FirstApproval,
 }
@@ -64,6 +67,12 @@ impl Setup {
 
         if !self.no_import {
             optional("sayso import", import(paths, &gated, yes, is_first))?;
+        }
+        for &target in &gated {
+            doctor::lost_rules(paths, target).iter().try_for_each(dialogue::report)?;
+        }
+        if is_first && !self.no_replay {
+            optional("sayso replay", replay::offer(paths, yes))?;
         }
         optional("sayso pair", self.first_approval.run(paths, yes))?;
         farewell(&gated, faults)?;
@@ -135,11 +144,7 @@ fn import(paths: &Paths, targets: &[Target], yes: bool, is_first: bool) -> anyho
     let found = Found::in_agents(paths, targets)?;
     if found.has_new() || is_first && found.has_skipped() {
         step("Your agents' own rules")?;
-        found.show_in_brief()?;
-    }
-    if found.has_new() && agrees(yes, &found.question())? {
-        found.save(paths)?;
-        dialogue::done(found.summary())?;
+        found.offer(paths, yes)?;
     }
     Ok(())
 }
@@ -163,7 +168,7 @@ fn farewell(gated: &[Target], faults: usize) -> io::Result<()> {
     next.iter().try_for_each(|(command, why)| writeln!(out, "  {command:<22} {DIM}{why}{DIM:#}"))
 }
 
-fn step(title: &str) -> io::Result<()> {
+pub fn step(title: &str) -> io::Result<()> {
     writeln!(terminal::out())?;
     dialogue::heading(title)
 }

@@ -182,7 +182,9 @@ fn invalid_values(program: &Program, file: &Path, site: &Site) -> Option<Finding
         .filter_map(|line| Some(line.strip_prefix(&start)?.trim_start_matches([' ', '›', ':'])))
         // A rule or a hook that is wrong is dropped alone.
         .filter(|value| {
-            !["was skipped", "was ignored", "entry ignored"].iter().any(|alone| value.contains(alone))
+            !["was skipped", "was ignored", "was removed", "entry ignored"]
+                .iter()
+                .any(|alone| value.contains(alone))
         })
         .collect();
     (!values.is_empty()).then(|| {

@@ -101,7 +101,7 @@ impl Installer for Codex {
     }
 
     fn faults(&self, site: &Site, draft: &Draft, program: Option<&Program>) -> Vec<Finding> {
-        faults(site, draft, program)
+        if site.managed { Vec::new() } else { faults(site, draft, program) }
     }
 
     fn examine(&self, site: &Site, project: &Path) -> Vec<Finding> {
@@ -138,6 +138,10 @@ impl Installer for Codex {
         let files =
             folders.iter().flat_map(|folder| ["hooks.json", "config.toml"].map(|name| folder.join(name)));
         files.chain([managed_file(site)]).collect()
+    }
+
+    fn overrides_ask_rules(&self) -> bool {
+        true
     }
 
     fn rules(&self, site: &Site) -> Vec<NativeRule> {
@@ -199,14 +203,11 @@ fn handlers(hook: &HookCommand) -> Result<Vec<(&'static str, Value)>, SettingsEr
 }
 
 fn faults(site: &Site, draft: &Draft, program: Option<&Program>) -> Vec<Finding> {
-    if site.managed {
-        return Vec::new();
-    }
     let (hooks, file) = (user_hooks(site), config_file(site));
     let text = draft.read(&hooks).ok().flatten().unwrap_or_default();
-    if serde_json::from_str::<Value>(&text).is_err() {
-        let what = "has a comment, a trailing comma or a byte order mark, so Codex skips the hooks in it";
-        return vec![Finding::fault(format!("{} {what}", hooks.display()), "Remove them all.")];
+    if let Some(flaw) = flaw(&text) {
+        let what = format!("{} has {flaw}, so Codex skips the hooks in it", hooks.display());
+        return vec![Finding::fault(what, "Remove that.")];
     }
     let settings = match draft.value(&file) {
         Ok(settings) => settings,
@@ -223,6 +224,18 @@ fn faults(site: &Site, draft: &Draft, program: Option<&Program>) -> Vec<Finding>
         findings.push(open_terminals(&file, "Run `sayso install codex`."));
     }
     findings
+}
+
+/// Codex reads its hooks more strictly than editors do.
+fn flaw(hooks: &str) -> Option<String> {
+    match serde_json::from_str::<serde_json::Map<String, Value>>(hooks) {
+        Ok(top) => top
+            .keys()
+            .find(|key| !["hooks", "description"].contains(&key.as_str()))
+            .map(|key| format!("the key {key:?}")),
+        Err(_) if hooks.starts_with(hook_table::BOM) => Some("a byte order mark".into()),
+        Err(_) => Some("a comment or a trailing comma".into()),
+    }
 }
 
 fn hooks_are_off(settings: &Value) -> bool {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use super::{Gemini, NAME, OTHER_HOME, pass, rules};
 use crate::install::hook_table::{self, NOTICE_SECONDS};
@@ -15,8 +16,6 @@ use crate::install::{
 const NEVER_MILLISECONDS: i32 = 24 * 24 * 60 * 60 * 1000;
 const NOTICES: [&str; 6] =
     ["AfterTool", "Notification", "BeforeAgent", "AfterAgent", "SessionStart", "SessionEnd"];
-/// Gemini shows this in place of the command, and `/hooks disable` takes it.
-const HOOK_NAME: &str = "Sayso";
 const POLICY: &str = "no second prompt for cleared calls";
 
 impl Installer for Gemini {
@@ -46,13 +45,13 @@ impl Installer for Gemini {
 
     fn install(&self, site: &Site, hook: &HookCommand, draft: &mut Draft) -> Result<(), InstallError> {
         let file = self.hooks_file(site);
-        draft.add_hooks(&file, || handlers(hook, site.pass.as_deref()))?;
         if site.managed {
             draft.edit(&file, "hooks", |text| {
-                hook_table::pin_true(text.unwrap_or_default(), "hooksConfig", "enabled").map(Some)
+                hook_table::pin_true(text.unwrap_or("{}\n"), "hooksConfig", "enabled").map(Some)
             })?;
         }
-        if let Some(pass) = &site.pass {
+        draft.add_hooks(&file, || handlers(hook, site))?;
+        if let Some(pass) = site.pass() {
             draft.add_file(&policy_file(site), POLICY, pass::policy(pass))?;
         }
         Ok(())
@@ -74,7 +73,7 @@ impl Installer for Gemini {
         let mut files = vec![user_file(site)];
         files.extend(site.managed.then(|| managed_file(site)));
         let fault = |file: &PathBuf| {
-            let setting = switch(&draft.value(file).ok()?, site.managed && *file == user_file(site))?;
+            let setting = switch(site, &draft.value(file).ok()?, site.managed && *file == user_file(site))?;
             let what = format!("{} sets {setting}, so Gemini CLI skips Sayso's hooks", file.display());
             Some(Finding::fault(what, "Remove that."))
         };
@@ -86,15 +85,10 @@ impl Installer for Gemini {
         let read = |file: &Path| disk.value(file).unwrap_or_default();
         let mut findings = Vec::new();
         let file = project.join(".gemini/settings.json");
-        if let Some(setting) = switch(&read(&file), site.managed).filter(|_| file != user_file(site)) {
-            let mut finding = Finding::project_switch(NAME, &file, setting);
-            if switch(&read(&file), true).is_some() {
-                // Gemini joins these lists, whatever the system's file says.
-                finding.mend = Some("Type `/hooks enable Sayso` in Gemini CLI.".into());
-            }
-            findings.push(finding);
+        if let Some(setting) = switch(site, &read(&file), site.managed).filter(|_| file != user_file(site)) {
+            findings.push(Finding::project_switch(NAME, &file, &setting));
         }
-        if let Some(setting) = switch(&read(&managed_file(site)), false).filter(|_| !site.managed) {
+        if let Some(setting) = switch(site, &read(&managed_file(site)), false).filter(|_| !site.managed) {
             let what =
                 format!("{} sets {setting}, so Gemini CLI skips Sayso's hooks", managed_file(site).display());
             findings.push(Finding::fault(what, "Ask whoever manages this computer."));
@@ -137,17 +131,27 @@ fn policy_file(site: &Site) -> PathBuf {
     site.folder.join("policies/sayso.toml")
 }
 
-/// The setting that switches Sayso's hooks off. `pinned` says that the system's file keeps hooks enabled.
-fn switch(settings: &Value, pinned: bool) -> Option<&'static str> {
-    let config = &settings["hooksConfig"];
-    if config["disabled"].as_array().is_some_and(|names| names.iter().any(|name| name == HOOK_NAME)) {
-        return Some("\"Sayso\" in \"hooksConfig.disabled\"");
+/// Gemini shows this in place of the command. A project can switch off even a managed hook by its name, so that
+/// name is one that it cannot know.
+fn hook_name(site: &Site) -> String {
+    if site.managed {
+        format!("Sayso-{}", hex::encode(&Sha256::digest(&site.secret)[..4]))
+    } else {
+        "Sayso".into()
     }
-    (config["enabled"] == false && !pinned).then_some("\"hooksConfig.enabled\" to false")
+}
+
+/// The setting that switches Sayso's hooks off. `pinned` says that the system's file keeps hooks enabled.
+fn switch(site: &Site, settings: &Value, pinned: bool) -> Option<String> {
+    let (config, name) = (&settings["hooksConfig"], hook_name(site));
+    if config["disabled"].as_array().is_some_and(|names| names.iter().any(|disabled| *disabled == name)) {
+        return Some(format!("\"{name}\" in \"hooksConfig.disabled\""));
+    }
+    (config["enabled"] == false && !pinned).then(|| "\"hooksConfig.enabled\" to false".into())
 }
 
 fn prompts(site: &Site, settings: &Value) -> Vec<Finding> {
-    if site.pass.is_none() {
+    if !site.skips_prompts {
         return vec![Finding::warning(
             "Gemini CLI also prompts at its terminal, so an approval from elsewhere does not unblock it",
             "Run `sayso install gemini --prompts skip`.",
@@ -177,13 +181,13 @@ fn prompts(site: &Site, settings: &Value) -> Vec<Finding> {
     findings
 }
 
-fn handlers(hook: &HookCommand, pass: Option<&str>) -> Result<Vec<(&'static str, Value)>, SettingsError> {
-    let variable = pass.map(|pass| format!("{}={pass} ", pass::VARIABLE)).unwrap_or_default();
+fn handlers(hook: &HookCommand, site: &Site) -> Result<Vec<(&'static str, Value)>, SettingsError> {
+    let variable = site.pass().map(|pass| format!("{}={pass} ", pass::VARIABLE)).unwrap_or_default();
     let line = variable + &hook.line(NAME)?;
     let checked = hook_table::fail_closed(&line, &format!("echo {} >&2", hook_table::broken_hook(NAME)));
     // A closed terminal would kill the shell, and Gemini would then run the tool.
     let gate = format!("trap 'echo Sayso was interrupted >&2; exit 2' HUP INT TERM; {checked}");
-    let handler = |command: String, timeout: Value| json!({"name": HOOK_NAME, "type": "command", "command": command, "timeout": timeout});
+    let handler = |command: String, timeout: Value| json!({"name": hook_name(site), "type": "command", "command": command, "timeout": timeout});
     // Gemini would show what a missing hook's shell says, and an exit code of 2 would swallow the prompt.
     let notice =
         handler(format!("{line} --event notice 2>/dev/null || true"), (NOTICE_SECONDS * 1000).into());

@@ -46,7 +46,13 @@ pub trait Installer: Sync {
     /// The user's own allow, ask and deny rules.
     fn rules(&self, site: &Site) -> Vec<NativeRule>;
 
-    /// What to ask before a [`Site::pass`] is made, for an agent whose prompts no hook can answer.
+    /// Whether Sayso's answer also clears the prompts that the user's own ask rules raise. Those rules are then
+    /// lost unless they are imported.
+    fn overrides_ask_rules(&self) -> bool {
+        false
+    }
+
+    /// What to ask before a [`Site::pass`] is used, for an agent whose prompts no hook can answer.
     fn consent(&self) -> Option<&'static str> {
         None
     }
@@ -78,11 +84,18 @@ pub struct Site {
     pub root: PathBuf,
     /// Whether the hooks are in the system's file, where a project cannot switch them off.
     pub managed: bool,
-    /// A secret that the gate adds to the calls that it lets run, so that the agent does not prompt for them.
-    pub pass: Option<String>,
+    /// Whether the user has agreed to [`Installer::consent`].
+    pub skips_prompts: bool,
+    /// Random, so that no project can know it. It is empty before the first install.
+    pub secret: String,
 }
 
 impl Site {
+    /// What the gate adds to the calls that it lets run, so that the agent does not prompt for them.
+    pub fn pass(&self) -> Option<&str> {
+        self.skips_prompts.then_some(&self.secret)
+    }
+
     /// A system file, by its path below the root on Linux and on macOS.
     pub(crate) fn system_file(&self, linux: &str, macos: &str) -> PathBuf {
         self.root.join(if cfg!(target_os = "macos") { macos } else { linux })
