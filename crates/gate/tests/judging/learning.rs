@@ -89,7 +89,7 @@ fn a_rule_names_what_a_call_does_and_no_more() {
     );
     assert_eq!(
         said(&bench, &mcp(&bench, "add_note")),
-        "effect = unknown-tool, server = tracker, tool = add_note"
+        "server = tracker, tool = add_note, effect = unknown-tool"
     );
 }
 
