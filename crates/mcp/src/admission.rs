@@ -1,5 +1,6 @@
 //! Decides what may go to the server. A call waits here for the gate; all else passes at once.
 
+use std::pin::Pin;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -19,6 +20,8 @@ use crate::{Relay, gate, lock, replies};
 const PROGRESS_EVERY: Duration = Duration::from_secs(5);
 /// The gate ends a wait at its deadline. This much later the relay does so itself.
 const DEADLINE_GRACE: Millis = 3000;
+
+pub type Errand = Pin<Box<dyn Future<Output = ()> + Send>>;
 
 /// Who sent a message, and the way back to them.
 pub struct Caller {
@@ -89,14 +92,20 @@ impl Callers {
     }
 
     /// Whether such a caller waited.
-    fn cancel(&self, session: &Option<String>, id: &Id) -> bool {
+    pub fn cancel(&self, session: &Option<String>, id: &Id) -> bool {
         let named = |caller: &mut Waiting| caller.session == *session && caller.id == *id;
         lock(&self.waiting).extract_if(.., named).filter(|caller| !caller.stay.is_closed()).count() > 0
     }
 }
 
 /// `None` if the message ends here. Its caller then has all the answer that it gets.
-pub async fn admit(relay: &Arc<Relay>, message: Message, caller: &mut Caller) -> Option<Admitted> {
+/// A call is judged only after `first`, and can be cancelled during that.
+pub async fn admit(
+    relay: &Arc<Relay>,
+    message: Message,
+    caller: &mut Caller,
+    first: Option<Errand>,
+) -> Option<Admitted> {
     let cancels_held = message.cancels.as_ref().is_some_and(|id| relay.callers.cancel(&caller.session, id));
     if cancels_held || relay.chats.take_response(&message) {
         return None;
@@ -114,7 +123,7 @@ pub async fn admit(relay: &Arc<Relay>, message: Message, caller: &mut Caller) ->
         biased;
         _ = cancelled => Err(None),
         () = outlet.closed() => Err(None),
-        cleared = call.wait(caller) => cleared,
+        cleared = call.wait(caller, first) => cleared,
     };
     if let Some(withdrawal) = call.question.take().and_then(Question::withdrawal) {
         outlet.message(withdrawal).await;
@@ -145,7 +154,10 @@ struct Call<'a> {
 
 impl Call<'_> {
     /// The error is the response that the client gets, if it gets one.
-    async fn wait(&mut self, caller: &mut Caller) -> Result<(), Option<bytes::Bytes>> {
+    async fn wait(&mut self, caller: &mut Caller, first: Option<Errand>) -> Result<(), Option<bytes::Bytes>> {
+        if let Some(first) = first {
+            first.await;
+        }
         let client = Client::of(&self.message).unwrap_or(caller.client);
         let may_chat = client.has_chat && self.chat == chat::Earlier::NotAsked;
         let call = |this: &Self| {

@@ -55,6 +55,11 @@ impl Outlet {
         self.pieces.send(piece).await.ok();
     }
 
+    /// Waits until the client's side has taken all that was sent.
+    pub async fn emptied(&self) {
+        self.pieces.reserve_many(self.pieces.max_capacity()).await.ok();
+    }
+
     pub async fn closed(&self) {
         self.pieces.closed().await;
     }

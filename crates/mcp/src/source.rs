@@ -98,6 +98,8 @@ impl Source {
                 outlet
                     .piece(Piece::Part { bytes: std::mem::take(&mut bytes), is_first, is_last: false })
                     .await;
+                // A part can keep a buffer of most of a megabyte alive.
+                outlet.emptied().await;
             }
             is_first = false;
             bytes = match self.next().await {

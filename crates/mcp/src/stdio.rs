@@ -97,10 +97,8 @@ async fn read(relay: &Arc<Relay>, mut input: Source, server: &Server, outlet: &O
 
 impl Server {
     async fn carry(self, relay: Arc<Relay>, message: Message, mut caller: Caller) {
-        if let Self::Bridge(bridge) = &self {
-            bridge.prepare(&message).await;
-        }
-        let Some(admitted) = admit(&relay, message, &mut caller).await else { return };
+        let learning = if let Self::Bridge(bridge) = &self { bridge.learn_tool(&message) } else { None };
+        let Some(admitted) = admit(&relay, message, &mut caller, learning).await else { return };
         match self {
             Self::Child(child) => drop(child.send(admitted, &caller.outlet).await),
             Self::Bridge(bridge) => bridge.send(admitted, caller.turn).await,
@@ -140,9 +138,12 @@ impl Server {
 
 async fn write(mut pieces: mpsc::Receiver<Piece>) -> io::Result<()> {
     let mut pipe = unblocked(io::stdout().as_fd())?.map(pipe::Sender::from_owned_fd_unchecked).transpose()?;
+    let (line_end, mut is_amid) = (|is_due| if is_due { &b"\n"[..] } else { b"" }, false);
     while let Some(piece) = pieces.recv().await {
-        let Piece::Part { bytes, is_last, .. } = piece else { continue };
-        let mut line = json::on_one_line(bytes).chain(if is_last { &b"\n"[..] } else { b"" });
+        let Piece::Part { bytes, is_first, is_last } = piece else { continue };
+        // A large message stops short when its request is cancelled.
+        let follows_stump = std::mem::replace(&mut is_amid, !is_last) && is_first;
+        let mut line = Buf::chain(line_end(follows_stump), json::on_one_line(bytes)).chain(line_end(is_last));
         match &mut pipe {
             Some(pipe) => pipe.write_all_buf(&mut line).await?,
             None => io::copy(&mut line.reader(), &mut io::stdout()).and_then(|_| io::stdout().flush())?,

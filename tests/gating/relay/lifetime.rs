@@ -53,7 +53,8 @@ fn kept_connections_do_not_starve_hooks() {
 /// The server ignores both the end of its input and SIGTERM, and so does a process that it started.
 #[test]
 fn a_server_and_its_children_end_with_the_relay() {
-    let ways: [(Transport, fn(&mut Rig)); 5] = [
+    type End = fn(&mut Rig);
+    let ways: [(Transport, End); 5] = [
         (Pipes, |rig| rig.client.input = None),
         (Pipes, |rig| rig.process.signal(Signal::TERM)),
         (Pipes, |rig| rig.process.signal(Signal::KILL)),

@@ -143,3 +143,25 @@ fn a_modern_stdio_client_has_its_headers_made_even_with_no_list_before() {
     rig.client.is_modern = true;
     rig.is_quiet();
 }
+
+#[test]
+fn a_call_can_be_cancelled_at_any_stage_and_spoils_no_other() {
+    let daemon = daemon("");
+    let mut rig = Rig::new(&daemon, (Pipes, Http), "");
+    rig.client.send(&modern(call(1, "read")));
+    let mut list = rig.server.gets("tools/list");
+    rig.client.send(&cancel(1));
+    list.stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    assert_eq!(list.stream.read(&mut [0]).unwrap(), 0);
+
+    rig.client.send(&modern(call(2, "read")));
+    let mut got = rig.server.gets("tools/call");
+    assert_eq!(got.json()["id"], 2);
+    // More than the sockets hold, so that the relay has begun to pass it on.
+    got.write(&format!(r#"data: {{"id":2,"result":{{"content":["{}"#, "a".repeat(30 << 20)));
+    rig.client.send(&cancel(2));
+    rig.client.send(&modern(request(3, "ping", json!({}))));
+    rig.server.gets("ping").answer(json!({}));
+    assert!(rig.client.gets_text().ends_with("aaa"));
+    assert_eq!(rig.client.gets()["id"], 3);
+}

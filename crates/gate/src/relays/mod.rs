@@ -19,6 +19,7 @@ use sayso_protocol::socket;
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
+pub use self::agent::Relayed;
 use self::line::Line;
 use crate::Gate;
 

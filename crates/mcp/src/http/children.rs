@@ -89,8 +89,9 @@ impl Children {
             || headers.get(VERSION).is_some_and(|version| version.as_bytes() >= FIRST_MODERN);
         let mut opened = None;
         let (child, client) = match session(headers) {
-            // An id means nothing among clients that share a server. They cancel by hanging up.
+            // The id may be another client's, so a call that runs is cancelled only by hanging up.
             _ if is_modern && (message.cancels.is_some() || message.method.is_none()) => {
+                message.cancels.inspect(|id| _ = self.relay.callers.cancel(&None, id));
                 return Ok(StatusCode::ACCEPTED.into_response());
             }
             _ if is_modern => (self.shared(&message, headers)?, Client::default()),
@@ -102,7 +103,7 @@ impl Children {
         let (relay, (outlet, pieces)) = (self.relay.clone(), Outlet::new());
         let mut caller = Caller { client, session: session(headers), outlet, turn: None };
         tokio::spawn(async move {
-            let Some(admitted) = admit(&relay, message, &mut caller).await else { return };
+            let Some(admitted) = admit(&relay, message, &mut caller, None).await else { return };
             if let Some(mut sent) = child.send(admitted, &caller.outlet).await.filter(|_| is_modern) {
                 tokio::select! {
                     biased;

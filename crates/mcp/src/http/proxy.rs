@@ -71,7 +71,7 @@ impl Proxy {
         let mut caller =
             Caller { client: known.unwrap_or_default(), session: session_id, outlet, turn: None };
         tokio::spawn(async move {
-            let Some(admitted) = admit(&proxy.remote.relay, message, &mut caller).await else { return };
+            let Some(admitted) = admit(&proxy.remote.relay, message, &mut caller, None).await else { return };
             let (has_begun, (message, watch)) = (admitted.was_held, admitted.into_parts());
             let exchange =
                 Exchange { method: Method::POST, headers, body: Some(message.bytes), watch, has_begun };

@@ -14,7 +14,7 @@ use tokio::time::timeout;
 
 use super::remote::Remote;
 use super::stream::Stream;
-use crate::admission::Admitted;
+use crate::admission::{Admitted, Errand};
 use crate::glance::Glance;
 use crate::json::Id;
 use crate::mirror::{self, SESSION, VERSION};
@@ -62,20 +62,21 @@ impl Bridge {
     }
 
     /// A modern call's headers depend on its tool's schema, and a client need not have listed the tools.
-    pub async fn prepare(&self, message: &Message) {
-        let tools = &self.remote.relay.gate.tools;
-        let is_modern_call = message.is_call() && message.version().is_some();
-        let Some(tool) = message.params["name"].as_str().filter(|tool| is_modern_call && !tools.has(tool))
-        else {
-            return;
-        };
-        let mut params = json!({ "_meta": message.params["_meta"] });
-        for _ in 0..MAX_PAGES {
-            match self.list_tools(&params).await.and_then(|page| page.next_cursor) {
-                Some(cursor) if !tools.has(tool) => params["cursor"] = cursor.into(),
-                _ => return,
+    pub fn learn_tool(self: &Arc<Self>, message: &Message) -> Option<Errand> {
+        let is_unknown = |tool: &&str| message.version().is_some() && !self.remote.relay.gate.tools.has(tool);
+        let tool =
+            message.params["name"].as_str().filter(|_| message.is_call()).filter(is_unknown)?.to_owned();
+        let (bridge, mut params) = (self.clone(), json!({ "_meta": message.params["_meta"] }));
+        Some(Box::pin(async move {
+            for _ in 0..MAX_PAGES {
+                match bridge.list_tools(&params).await.and_then(|page| page.next_cursor) {
+                    Some(cursor) if !bridge.remote.relay.gate.tools.has(&tool) => {
+                        params["cursor"] = cursor.into()
+                    }
+                    _ => return,
+                }
             }
-        }
+        }))
     }
 
     async fn list_tools(&self, params: &serde_json::Value) -> Option<Glance> {

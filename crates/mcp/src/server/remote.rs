@@ -52,6 +52,10 @@ impl Remote {
         }
         if url.host_str().is_some_and(crate::http::is_loopback) {
             http = http.no_proxy();
+        } else if url.scheme() == "http" {
+            tracing::warn!(
+                "the server's address is plain HTTP: anyone on the way can read calls and credentials"
+            );
         }
         let http = http.build().map_err(|error| io::Error::other(causes(&error)))?;
         Ok(Self { relay, http, url, credentials })
