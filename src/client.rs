@@ -21,7 +21,8 @@ use crate::instance::About;
 
 const PROBE_PATIENCE: Duration = Duration::from_secs(3);
 const PATIENCE: Duration = Duration::from_secs(20);
-const REVOKED: &str = "This terminal was revoked. `sayso restart` pairs it again, or on a shared desk `sayso join`.";
+const REVOKED: &str =
+    "This terminal was revoked. `sayso restart` pairs it again, or on a shared desk `sayso join`.";
 
 pub struct Client {
     pub about: About,

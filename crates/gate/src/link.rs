@@ -16,6 +16,7 @@ use tokio::time::timeout;
 
 use crate::holds::Ending;
 use crate::journal::Cursor;
+use crate::relays::Relayed;
 use crate::sessions::SessionKey;
 use crate::{Gate, errands, lock};
 
@@ -71,7 +72,7 @@ async fn report(gate: &Gate, mut receipts: UnboundedReceiver<bool>, mut asked: U
         let (mode, problems) = block_in_place(|| gate.rulebook.state());
         let titled =
             |agent: &&dyn Agent| AgentTitle { name: agent.name().into(), title: agent.title().into() };
-        let agents = AGENTS.iter().map(titled).collect();
+        let agents = AGENTS.iter().chain([&(&Relayed as &dyn Agent)]).map(titled).collect();
         let state = PolicyState { mode, problems, controls: lock(&gate.controls).shown(gate.now()), agents };
         if told.as_ref() != Some(&state) {
             state.problems.iter().for_each(|problem| tracing::warn!("{problem}"));
