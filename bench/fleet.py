@@ -7,6 +7,8 @@ The gates here speak the real link, but judge nothing. One real gate with a real
 whole time from an answer to the hook's exit. With PostgreSQL there are two desks, and half of the answers cross.
 """
 
+# ruff: noqa: ASYNC220, ASYNC221 (processes are started between measurements)
+
 import argparse
 import asyncio
 import http.client
@@ -96,7 +98,9 @@ class Gate:
             if length > 125:
                 length = int.from_bytes(await self.reader.readexactly(2 if length == 126 else 8))
             text = await self.reader.readexactly(length)
-            if kind == 0x81 and (message := json.loads(text))["type"] == "decision":
+            message = json.loads(text) if kind == 0x81 else {}
+            # Two desks may both pass a decision on.
+            if message.get("type") == "decision" and not self.decided[message["id"]].done():
                 self.decided[message["id"]].set_result(time.perf_counter())
 
 

@@ -63,7 +63,14 @@ impl Desk {
             Gossip::Sessions(origin, sessions) => self.update_sessions(origin, sessions),
             Gossip::Policy(origin, policy) => self.update_policy(origin, policy),
             Gossip::Gone(gate) => self.gates.mark_gone(&gate),
-            Gossip::Down(gate, message) => drop(self.gates.send_here(&gate, message)),
+            Gossip::Down(gate, message) => {
+                let decided =
+                    if let Down::Decision(decision) = &message { Some(decision.id.clone()) } else { None };
+                // Or the news that the request has changed would send the decision again.
+                if let (None, Some(id)) = (self.gates.send_here(&gate, message), decided) {
+                    self.forget(&id);
+                }
+            }
             Gossip::Done(number, done) => drop(self.errands.answer(number, done)),
             Gossip::Directory => {
                 drop(self.reload_directory().await.inspect_err(|error| tracing::warn!("{error}")))
