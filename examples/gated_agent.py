@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs a shell command as an agent of your own would: only after Sayso has let it through.
 
-    examples/gated_agent.py 'git push'
+examples/gated_agent.py 'git push'
 """
 
 import json
@@ -16,12 +16,12 @@ class Refused(Exception):
     """Its text is meant for the model."""
 
 
-def send(**message):
+def send(**message: object) -> subprocess.CompletedProcess[str]:
     payload = json.dumps({"session": SESSION, **message})
     return subprocess.run(["sayso-hook", "generic"], input=payload, capture_output=True, text=True, check=False)
 
 
-def ask(tool, arguments):
+def ask(tool: str, arguments: dict) -> dict:
     """Waits for the verdict, and returns the arguments to use. A person may have edited them."""
     hook = send(tool=tool, input=arguments)
     if hook.returncode != 0:
@@ -32,7 +32,7 @@ def ask(tool, arguments):
     return reply.get("input", arguments)
 
 
-def run_shell(command):
+def run_shell(command: str) -> int:
     arguments = ask("shell", {"command": command})
     code = subprocess.run(arguments["command"], shell=True, check=False).returncode
     send(event="ran" if code == 0 else "failed", tool="shell", input=arguments)
