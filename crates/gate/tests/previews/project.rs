@@ -93,7 +93,7 @@ impl Project {
     }
 
     fn preview(&self, action: Action, input: Value) -> Preview {
-        let call = Call { agent: "claude".into(), tool: "Tool".into(), cwd: self.top.clone(), action, input };
+        let call = Call { agent: "claude".into(), tool: "Edit".into(), cwd: self.top.clone(), action, input };
         preview(&self.rulebook, &call, &surroundings::pin(&self.paths, &self.top, None))
     }
 }
