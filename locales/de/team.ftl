@@ -6,3 +6,4 @@ team-lacks-admin = Das darf nur ein Admin des Bereichs.
 team-lacks-approver = Das darf nur, wer im Bereich freigeben darf.
 team-ask-admins = Wende dich an { $admins }.
 team-ask-operator = Er hat keinen Admin; wende dich an die Person, die Sayso betreibt.
+team-needs-passkey = Dafür ist ein Passkey nötig; erledige es in der App.

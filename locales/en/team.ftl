@@ -6,3 +6,4 @@ team-lacks-admin = Only an admin of the space can do this.
 team-lacks-approver = Only an approver of the space can do this.
 team-ask-admins = Ask { $admins }.
 team-ask-operator = It has no admin, so ask whoever runs the desk.
+team-needs-passkey = This takes a passkey, so do it in the app.

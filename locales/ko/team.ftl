@@ -6,3 +6,4 @@ team-lacks-admin = 스페이스 관리자만 할 수 있습니다.
 team-lacks-approver = 스페이스 승인자만 할 수 있습니다.
 team-ask-admins = { $admins } 님에게 문의하세요.
 team-ask-operator = 관리자가 없으므로 Sayso 운영자에게 문의하세요.
+team-needs-passkey = 패스키가 필요하므로 앱에서 진행하세요.

@@ -6,3 +6,4 @@ team-lacks-admin = 只有空间管理员可以执行此操作。
 team-lacks-approver = 只有空间审批人可以执行此操作。
 team-ask-admins = 请联系 { $admins }。
 team-ask-operator = 该空间没有管理员，请联系 Sayso 的运维人员。
+team-needs-passkey = 此操作需要通行密钥，请在应用中完成。

@@ -81,6 +81,7 @@ impl Desk {
                 )));
             }
         }
+        self.guard_control(caller, control, session, &spaces).await?;
         Ok(gates)
     }
 }

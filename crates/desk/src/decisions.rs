@@ -35,8 +35,16 @@ impl Desk {
         decision: NewDecision,
         device: &Device,
     ) -> Result<Request, Error> {
-        let caller = self.caller(device.clone()).await?;
-        let request = self.decide_as(&caller, id, decision).await?;
+        self.decide_by(&self.caller(device.clone()).await?, id, decision).await
+    }
+
+    pub(crate) async fn decide_by(
+        &self,
+        caller: &Caller,
+        id: &str,
+        decision: NewDecision,
+    ) -> Result<Request, Error> {
+        let request = self.decide_as(caller, id, decision).await?;
         caller.view(request).ok_or(Error::NotFound("request"))
     }
 
@@ -49,13 +57,18 @@ impl Desk {
             self.withdraw(&matter.gate, &[(id.to_owned(), Withdrawal::Expired)]).await?;
             return Err(self.too_late(caller, id).await);
         }
-        if matter.needs_passkey {
-            return Err(Error::Forbidden("This approval takes a passkey.".into()));
+        if let (Answer::Approve, Some(barred @ (Barred::OwnRequest | Barred::NotNamed))) =
+            (answer, matter.barred)
+        {
+            return Err(Error::Barred(barred));
+        }
+        if answer == Answer::Approve && matter.needs_passkey {
+            caller.require_passkey()?;
+        }
+        if scope == Scope::Time {
+            self.guard_looser(caller, |space| space == matter.space).await?;
         }
         if answer == Answer::Approve && !matter.terms.is_empty() {
-            if let Some(barred @ (Barred::OwnRequest | Barred::NotNamed)) = matter.barred {
-                return Err(Error::Barred(barred));
-            }
             let is_new = self.store.vote(id, caller.name(), &caller.device.id, at).await?;
             if !self.has_quorum(id, &matter.space, &matter.owner, &matter.terms).await? {
                 return if is_new {

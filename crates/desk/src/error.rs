@@ -28,6 +28,10 @@ pub enum Error {
     Lacks { role: Role, admins: Vec<String> },
     #[error("{}", self.said_in(Language::ENGLISH))]
     Barred(Barred),
+    #[error("{}", self.said_in(Language::ENGLISH))]
+    NeedsPasskey,
+    #[error("The passkey was refused: {0}.")]
+    WrongPasskey(&'static str),
     #[error("the database failed: {0}")]
     Database(#[from] sqlx::Error),
     #[error("the database is damaged, or was written by a newer Sayso: {0}")]
@@ -55,6 +59,7 @@ impl Error {
             Self::WrongCode => "problem-wrong-code",
             Self::TooManyAttempts => "problem-too-many-attempts",
             Self::WrongDigest => "problem-wrong-digest",
+            Self::NeedsPasskey => "team-needs-passkey",
             Self::Barred(Barred::Role) => "team-barred-role",
             Self::Barred(Barred::OwnRequest) => "team-barred-own-request",
             Self::Barred(Barred::NotNamed) => "team-barred-not-named",

@@ -134,7 +134,10 @@ impl Desk {
         }
     }
 
-    pub(crate) fn update_sessions(&self, origin: Origin, changed: Vec<Session>) {
+    pub(crate) fn update_sessions(&self, origin: Origin, mut changed: Vec<Session>) {
+        for session in &mut changed {
+            session.owner = self.is_shared().then(|| origin.owner.clone());
+        }
         self.gates.heard_from(origin, |Known { sessions, .. }| {
             sessions.retain(|old| !changed.iter().any(|new| new.id == old.id && new.agent == old.agent));
             sessions.extend(changed.iter().cloned());

@@ -111,6 +111,7 @@ fn send_sessions(gate: &Gate, told: &mut HashMap<SessionKey, Session>) {
         let policy = (policies.entry((surroundings.project.clone(), departure)))
             .or_insert_with(|| gate.rulebook.summary(project, departure));
         let session = Session {
+            owner: None,
             agent: key.0.into(),
             id: key.1.clone(),
             host: gate.host.clone(),

@@ -48,6 +48,9 @@ pub struct Session {
     #[schema(required)]
     pub project: Option<String>,
     pub space: String,
+    /// The member whose machine it runs on. A shared desk fills this in.
+    #[serde(default)]
+    pub owner: Option<String>,
     pub activity: Activity,
     pub started_at: i64,
     /// Its last event. An agent that is killed or interrupted reports nothing, so this tells a stale `working`.

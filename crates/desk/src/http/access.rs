@@ -144,6 +144,7 @@ pub(super) async fn require_device(
     }
     let route = request.extensions().get::<MatchedPath>().map_or("", MatchedPath::as_str).to_owned();
     super::rights::check(&app.desk, &caller, &request.method().clone(), &route).await?;
+    request = super::passkeys::confirm(&app, &mut caller, request).await?;
     request.extensions_mut().insert(caller);
     request.extensions_mut().insert(device);
     request.extensions_mut().insert(Token(token));

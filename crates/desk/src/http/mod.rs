@@ -5,6 +5,7 @@ mod assets;
 mod link;
 mod live;
 mod operations;
+mod passkeys;
 mod policy;
 mod problem;
 mod reach;
@@ -63,6 +64,7 @@ fn paired_routes() -> OpenApiRouter<App> {
         .routes(routes!(routes::revoke))
         .routes(routes!(routes::pairing_code))
         .routes(routes!(live::live))
+        .merge(passkeys::routes())
         .merge(policy::routes())
         .merge(reach::routes())
         .merge(team::routes())

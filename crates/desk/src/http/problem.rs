@@ -17,6 +17,8 @@ impl IntoResponse for Error {
             Self::Forbidden(_) => (StatusCode::FORBIDDEN, "forbidden"),
             Self::Lacks { .. } => (StatusCode::FORBIDDEN, "lacks-role"),
             Self::Barred(_) => (StatusCode::FORBIDDEN, "barred"),
+            Self::NeedsPasskey => (StatusCode::FORBIDDEN, "needs-passkey"),
+            Self::WrongPasskey(_) => (StatusCode::FORBIDDEN, "wrong-passkey"),
             Self::NotFound(_) => (StatusCode::NOT_FOUND, "not-found"),
             Self::Invalid(_) => (StatusCode::BAD_REQUEST, "invalid"),
             Self::AlreadySettled(_) => (StatusCode::CONFLICT, "already-settled"),

@@ -46,6 +46,7 @@ fn right(method: &Method, route: &str) -> Option<Right> {
             | "policy/versions/{id}/restore",
         )
         | ("DELETE", "space/members/{name}" | "space/gates/{id}") => In(Role::Admin),
+        ("GET" | "POST", "passkeys") | ("POST", "passkey-challenges") | ("DELETE", "passkeys/{id}") => Member,
         ("POST", "spaces") | ("PUT", "space/assigned") => Steward,
         _ => return None,
     })
@@ -53,7 +54,7 @@ fn right(method: &Method, route: &str) -> Option<Right> {
 
 pub async fn check(desk: &Desk, caller: &Caller, method: &Method, route: &str) -> Result<(), Error> {
     if !desk.is_shared() {
-        let is_for_teams = route.starts_with("/api/space");
+        let is_for_teams = route.starts_with("/api/space") || route.starts_with("/api/passkey");
         return if is_for_teams { Err(Error::NotFound("space")) } else { Ok(()) };
     }
     match right(method, route) {

@@ -78,13 +78,13 @@ pub async fn request(
     ))]
 pub async fn decide(
     State(App { desk, .. }): State<App>,
-    Extension(device): Extension<Device>,
+    Extension(caller): Extension<Caller>,
     Path(id): Path<String>,
     decision: Body<NewDecision>,
 ) -> Reply<Request> {
     let Json(decision) = decision?;
     // In a task of its own: a phone that loses its signal must not stop a stored decision half-way.
-    let deciding = tokio::spawn(async move { desk.decide(&id, decision, &device).await });
+    let deciding = tokio::spawn(async move { desk.decide_by(&caller, &id, decision).await });
     deciding.await.map_err(io::Error::other)?.map(Json)
 }
 

@@ -9,6 +9,7 @@ use sayso_protocol::team::FIRST_SPACE;
 use super::views::{PolicyVersion, VersionDetail, WrittenPolicy};
 use crate::gossip::Gossip;
 use crate::team::Caller;
+use crate::team::passkeys::looser;
 use crate::views::LiveEvent;
 use crate::{Audience, Desk, Error};
 
@@ -32,6 +33,9 @@ impl Desk {
     ) -> Result<bool, Error> {
         Policy::check(&text).map_err(|problem| Error::Invalid(problem.message))?;
         let last = self.store.version_before(&caller.space, i64::MAX).await?.unwrap_or_default();
+        if looser::policy(&last.1, &text) {
+            self.guard_looser(caller, |space| space == caller.space).await?;
+        }
         let new = PolicyText::new(text, None);
         let is_swapped = PolicyText::new(last.1.clone(), None).version == version
             && self

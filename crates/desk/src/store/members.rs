@@ -70,6 +70,11 @@ impl Store {
              RETURNING id",
         );
         let revoked = revoke.bind(member).bind(clock::now()).fetch_all(&mut *transaction).await?;
+        // The name may be given to someone else.
+        query("DELETE FROM passkeys WHERE member = $1 AND NOT EXISTS (SELECT 1 FROM memberships WHERE member = $1)")
+            .bind(member)
+            .execute(&mut *transaction)
+            .await?;
         let name = member.to_owned();
         // Whoever made a code may have kept it, and must not gain this member's role in another space.
         let void = query("DELETE FROM pairing_codes WHERE invited = $1");

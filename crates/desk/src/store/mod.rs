@@ -6,6 +6,7 @@ mod lessons;
 mod members;
 mod moving;
 mod notify;
+mod passkeys;
 mod policy;
 mod record;
 mod requests;

@@ -17,6 +17,8 @@ pub struct Caller {
     pub roles: BTreeMap<String, Role>,
     /// The space that the call is about, where it is about one.
     pub space: String,
+    /// Whether a passkey has confirmed this very call.
+    pub is_confirmed: bool,
 }
 
 impl Caller {
@@ -76,7 +78,7 @@ impl Desk {
             _ => BTreeMap::new(),
         };
         let usual = roles.keys().min_by_key(|space| *space != FIRST_SPACE).ok_or(Error::NotPaired)?.clone();
-        Ok(Caller { device, roles, space: usual })
+        Ok(Caller { device, roles, space: usual, is_confirmed: false })
     }
 
     pub(crate) async fn caller_on(&self, device: &str) -> Result<Caller, Error> {

@@ -47,6 +47,7 @@ impl Desk {
         caller: &Caller,
         invitation: NewInvitation,
     ) -> Result<Option<(String, Millis)>, Error> {
+        self.guard_looser(caller, |space| space == caller.space).await?;
         match self.admit(&caller.space, invitation, Some(caller)).await? {
             (invited, true) => self.code(Some(&invited), CODE_GROUPS, LIFE).await.map(Some),
             (_, false) => Ok(None),

@@ -3,6 +3,7 @@
 mod bus;
 mod caller;
 mod enrolment;
+pub mod passkeys;
 mod spaces;
 mod sweep;
 pub mod views;

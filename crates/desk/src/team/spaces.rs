@@ -57,6 +57,7 @@ impl Desk {
     }
 
     pub(crate) async fn set_settings(&self, caller: &Caller, settings: SpaceSettings) -> Result<(), Error> {
+        self.guard_settings(caller, settings).await?;
         self.store.set_settings(&caller.space, settings, &caller.device.id).await?;
         self.spread(Gossip::Directory).await;
         Ok(())
@@ -82,6 +83,8 @@ impl Desk {
                 )));
             }
         }
+        // It moves calls between spaces, and any of them may be the tighter one.
+        self.guard_looser(caller, |_| true).await?;
         self.store.assign(&caller.space, assigned, &caller.device.id).await?;
         self.spread(Gossip::Directory).await;
         Ok(())
@@ -97,6 +100,9 @@ impl Desk {
         let members = self.store.members(&caller.space).await?;
         let is_named = |member: &&Member| sayso_engine::policy::is_same_name(&member.name, name);
         let member = members.iter().find(is_named).ok_or(Error::NotFound("member"))?;
+        if role > Some(member.role) {
+            self.guard_looser(caller, |space| space == caller.space).await?;
+        }
         self.give_role(&caller.space, &member.name, role, Some(&caller.device.id)).await
     }
 

@@ -155,6 +155,14 @@ pub enum Change {
         member: String,
         name: String,
     },
+    PasskeyAdded {
+        member: String,
+        name: String,
+    },
+    PasskeyRemoved {
+        member: String,
+        name: String,
+    },
     DeviceRevoked {
         member: String,
         name: String,
