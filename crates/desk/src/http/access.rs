@@ -126,6 +126,10 @@ pub(super) async fn guard(State(app): State<App>, request: Request, next: Next) 
     };
     let headers = response.headers_mut();
     headers.extend(SECURITY_HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    if app.desk.is_shared() {
+        // So that the app can speak of invitations before it is paired.
+        headers.insert("sayso-desk", HeaderValue::from_static("shared"));
+    }
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     response
 }
