@@ -2,12 +2,14 @@ import { useRef } from "preact/hooks";
 import { link, policy } from "./api/live";
 import { PRODUCT } from "./names";
 import { Welcome } from "./notify/Notifications";
-import { screen } from "./screens/list";
+import { isAboutOneSpace, screen } from "./screens/list";
 import { Pair } from "./screens/Pair";
 import { heldCode } from "./state/pairing";
 import { waiting } from "./state/queue";
 import { token } from "./state/session";
 import { useShiftReports } from "./state/steady";
+import { Switcher } from "./team/parts";
+import { spaceName, spaces } from "./team/state";
 import { ControlBanners } from "./trust/ControlBanners";
 import { Logo } from "./ui/Icon";
 import { Literal } from "./ui/Literal";
@@ -17,9 +19,11 @@ import { Shortcuts } from "./ui/Shortcuts";
 import { say } from "./words";
 
 function Status() {
+  // Each space has a mode of its own.
+  const mode = policy.value?.controls.mode?.mode ?? (spaces.value.length < 2 && policy.value?.mode);
   return (
     <p class="status">
-      {policy.value && <span>{say(`mode-${(policy.value.controls.mode ?? policy.value).mode}`)}</span>}
+      {mode && <span>{say(`mode-${mode}`)}</span>}
       <span class="link" data-link={link}>
         {say(`link-${link.value}`)}
       </span>
@@ -72,7 +76,8 @@ export function App() {
       <main class="page">
         <Banners />
         <div class="screen">
-          <View />
+          {isAboutOneSpace.value && <Switcher />}
+          <View key={isAboutOneSpace.value && spaceName.value} />
           <Welcome />
         </div>
       </main>

@@ -7,6 +7,7 @@ import { followNotifications } from "./notify/follow";
 import { followPairingLink } from "./state/pairing";
 import { waiting } from "./state/queue";
 import { token } from "./state/session";
+import { followMembership } from "./team/api";
 import "./styles/theme.css";
 import "./styles/controls.css";
 import "./styles/frame.css";
@@ -19,7 +20,9 @@ import "./styles/scopes.css";
 import "./styles/batches.css";
 import "./styles/trust.css";
 import "./styles/servers.css";
+import "./styles/team.css";
 
+followMembership();
 followNotifications();
 followPairingLink();
 window.addEventListener("hashchange", followPairingLink);

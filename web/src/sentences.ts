@@ -32,11 +32,14 @@ export function whyOf({
   }
 }
 
-function stateOf({ state, edited, scope, device: name }: Standing): string {
+function stateOf({ state, edited, scope, device: name, member }: Standing): string {
   const device = name ?? say("standing-some-device");
-  if (state === "denied") return say("standing-denied", { device });
+  if (state === "denied")
+    return member ? say("team-standing-denied", { member, device }) : say("standing-denied", { device });
   if (state !== "approved") return say(`standing-${state}`);
   const reach = scope && scope !== "once" ? say(`standing-for-${scope}`) : "";
+  if (member)
+    return say(edited ? "team-standing-edited" : "team-standing-approved", { member, device, reach });
   return say(edited ? "standing-edited" : "standing-approved", { device, reach });
 }
 

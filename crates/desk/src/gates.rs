@@ -135,8 +135,9 @@ impl Desk {
     }
 
     pub(crate) fn update_sessions(&self, origin: Origin, mut changed: Vec<Session>) {
-        for session in &mut changed {
-            session.owner = self.is_shared().then(|| origin.owner.clone());
+        for session in changed.iter_mut().filter(|_| self.is_shared()) {
+            // The names that an admin gave, which are also those on its cards.
+            (session.host, session.owner) = (origin.name.clone(), Some(origin.owner.clone()));
         }
         self.gates.heard_from(origin, |Known { sessions, .. }| {
             sessions.retain(|old| !changed.iter().any(|new| new.id == old.id && new.agent == old.agent));

@@ -108,6 +108,18 @@ class Author {
     return keys.map((key) => this.pair(key, this.value(key, depth)));
   }
 
+  approval(): string {
+    const by = this.distinct(NAMES);
+    const values: Record<string, string> = {
+      by: `[${by.join(", ")}]`,
+      count: String(1 + this.below(by.length)),
+      not_own: this.one(["true", "false"]),
+      passkey: this.one(["true", "false"]),
+    };
+    const pairs = this.distinct(Object.keys(values)).map((key) => this.pair(key, values[key] ?? ""));
+    return `{ ${pairs.join(", ")} }`;
+  }
+
   rule(number: number): string {
     const when = this.conditions(3);
     // An allow rule has to name something outside any `not`.
@@ -117,6 +129,7 @@ class Author {
       this.below(2) && this.pair("name", JSON.stringify(`${number}${this.one(AWKWARD)}`)),
       this.below(2) && this.pair("why", JSON.stringify(this.one([...AWKWARD, ""]))),
       outcome === "allow" && this.below(2) && this.pair("up_to", this.one(RISKS)),
+      outcome === "ask" && this.below(2) && this.pair("approval", this.approval()),
     ];
     const pairs = [this.pair("outcome", `'${outcome}'`), ...when, ...optional.filter(Boolean)];
     return `\n# Rule ${number}\n[[rule]]\n${pairs.join(" # Kept\n")}\n`;
@@ -157,8 +170,8 @@ test("any rule survives file to builder to file unchanged", async ({ home, sayso
     expect((await policy()).map(stringify)).toEqual([...new Set(rules.map(stringify))]);
   }
 
-  const { Rule, Comparison } = JSON.parse(await sayso.run("schema")).definitions;
+  const { Rule, Comparison, Terms } = JSON.parse(await sayso.run("schema")).definitions;
   expect([...author.keys].sort()).toEqual(
-    Object.keys({ ...Rule.properties, ...Comparison.properties }).sort(),
+    Object.keys({ ...Rule.properties, ...Comparison.properties, ...Terms.properties }).sort(),
   );
 });

@@ -42,7 +42,7 @@ async function provide<One extends Client>(
 }
 
 /** Collects what no page may ever do: throw, open a dialog or break the content security policy. */
-function watch(page: Page): string[] {
+export function watch(page: Page): string[] {
   const faults: string[] = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));

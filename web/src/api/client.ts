@@ -2,6 +2,8 @@
 
 import { problemOf } from "../sentences";
 import { forgetToken, token } from "../state/session";
+import { isShared, spaceName } from "../team/state";
+import type { IntendedCall } from "../team/types";
 import { say } from "../words";
 import type { Decision, Device, Edit, Entry, Paired, PairingCode, Request, Session } from "./types";
 
@@ -21,18 +23,58 @@ export class ApiError extends Error {
 
 export const messageOf = (error: unknown) => (error instanceof ApiError ? error.message : say("unreachable"));
 
-/** A `body` that is text is JSON already. */
-export async function send(method: string, path: string, body?: object | string): Promise<Response> {
+/** The browser's own refusal of a passkey. Its status says that the desk did not act. */
+export function refusedByBrowser({ message }: Error): never {
+  throw new ApiError(message, 403, "needs-passkey");
+}
+
+/** A `body` that is text is JSON already. A call that takes a passkey asks for one, and goes again. */
+export async function send(
+  method: string,
+  path: string,
+  body?: object | string,
+  patience = PATIENCE_MS,
+): Promise<Response> {
+  const intended = {
+    method,
+    path: `/api/${path}`,
+    body: typeof body === "object" ? JSON.stringify(body) : (body ?? ""),
+  };
+  // `me` must answer even if the member has just lost the chosen space.
+  const space = path === "me" ? undefined : spaceName.value;
+  const headers: Record<string, string> = space ? { "sayso-space": space } : {};
+  try {
+    return await sendOnce(intended, headers, patience);
+  } catch (error) {
+    if (!(error instanceof ApiError && error.code === "needs-passkey")) throw error;
+  }
+  const asking = {
+    method: "POST",
+    path: "/api/passkey-challenges",
+    body: JSON.stringify({ call: intended }),
+  };
+  const challenge = await (await sendOnce(asking, headers, PATIENCE_MS)).json();
+  const { assertion } = await import("../team/webauthn");
+  const proof = await assertion(challenge).catch(refusedByBrowser);
+  return sendOnce(intended, { ...headers, "sayso-passkey": proof }, patience);
+}
+
+async function sendOnce(
+  { method, path, body }: IntendedCall,
+  headers: Record<string, string>,
+  patience: number,
+) {
   const bearer = token.value;
-  const response = await fetch(`/api/${path}`, {
+  const response = await fetch(path, {
     method,
     headers: {
+      ...headers,
       ...(bearer && { authorization: `Bearer ${bearer}` }),
       ...(body && { "content-type": "application/json" }),
     },
-    body: typeof body === "string" ? body : body && JSON.stringify(body),
+    body: body || undefined,
     cache: "no-store",
-    signal: AbortSignal.timeout(PATIENCE_MS),
+    signal: AbortSignal.timeout(patience),
   }).catch(() => {
     throw new ApiError(say("unreachable"));
   });
@@ -41,8 +83,10 @@ export async function send(method: string, path: string, body?: object | string)
   if (response.status === 401 && bearer) forgetToken(bearer);
   // A proxy in front of the desk answers in its own format.
   const problem: { message?: string; error?: string } | null = await response.json().catch(() => null);
+  // A shared desk has many kinds of conflict, and only its own words tell them apart.
+  const words = problem?.error === "conflict" && isShared.value ? problem.message : problemOf(problem ?? {});
   throw new ApiError(
-    problemOf(problem ?? {}) ?? say("unexpected", { status: response.status }),
+    words ?? say("unexpected", { status: response.status }),
     response.status,
     problem?.error,
   );

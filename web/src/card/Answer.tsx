@@ -47,7 +47,10 @@ export function Answer({ slot, steady, review, answers }: Props) {
   const moved = useRef(false);
   const box = useRef<HTMLDivElement>(null);
   const ready = steady.value && link.value === "live" && !slot.sending;
-  const editable = card.action.type === "shell";
+  // Someone who may not approve can still deny.
+  const approves = !slot.request.barred;
+  // Approvers that a rule names must all approve the same command.
+  const editable = card.action.type === "shell" && approves && !card.terms?.length;
 
   const goTo = (next: Step) => () => {
     moved.current = true;
@@ -79,6 +82,7 @@ export function Answer({ slot, steady, review, answers }: Props) {
       class="answer"
       data-step={shown}
       data-editable={editable}
+      data-barred={slot.request.barred}
       key={shown}
       ref={box}
       aria-busy={slot.sending}
@@ -108,17 +112,24 @@ export function Answer({ slot, steady, review, answers }: Props) {
           <AnswerButton ready={ready} onPress={() => deny()} shortcut="d">
             {denialOf(slot, review)}
           </AnswerButton>
-          {critical ? (
-            <AnswerButton ready={ready} onPress={goTo("confirm")} onHold={approve} kind="danger" shortcut="a">
-              {coversTask ? say("trust-hold-task") : say("answer-hold")}
-            </AnswerButton>
-          ) : (
-            <AnswerButton ready={ready && complete} onPress={approve} kind="primary" shortcut="a">
-              <Icon name="check" />
-              {approvalOf(slot, review)}
-            </AnswerButton>
-          )}
-          {(offersMore || unseen.length > 0) && (
+          {approves &&
+            (critical ? (
+              <AnswerButton
+                ready={ready}
+                onPress={goTo("confirm")}
+                onHold={approve}
+                kind="danger"
+                shortcut="a"
+              >
+                {coversTask ? say("trust-hold-task") : say("answer-hold")}
+              </AnswerButton>
+            ) : (
+              <AnswerButton ready={ready && complete} onPress={approve} kind="primary" shortcut="a">
+                <Icon name="check" />
+                {approvalOf(slot, review)}
+              </AnswerButton>
+            ))}
+          {approves && (offersMore || unseen.length > 0) && (
             <div class="reach">
               {offersMore && (
                 <AnswerButton ready={ready} onPress={goTo("scope")} shortcut="t">

@@ -3,13 +3,16 @@ import { useEffect } from "preact/hooks";
 import { snapshots } from "../api/live";
 import { agentName } from "../names";
 import { fetchSessions, keyOf, sessions } from "../state/sessions";
+import { isMe } from "../team/state";
 import { Literal } from "../ui/Literal";
 import { Banner } from "../ui/notices";
 import { say } from "../words";
 import { folderName } from "./actions";
 
 export const atTerminal = computed(() =>
-  [...(sessions.value?.values() ?? [])].filter(({ activity }) => activity === "at-terminal"),
+  [...(sessions.value?.values() ?? [])].filter(
+    ({ activity, owner }) => activity === "at-terminal" && isMe(owner),
+  ),
 );
 
 /** The agents that ask at their own terminal, for which there is no card. */

@@ -2,10 +2,14 @@
 
 import type { Card, Context } from "../api/types";
 import { since } from "../state/clock";
+import { isMe } from "../team/state";
 import { Icon } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
 import { useToggle } from "../ui/useToggle";
 import { say } from "../words";
+
+/** Who gave the agent its prompt. */
+export const speakerOf = (owner?: string | null) => (owner && !isMe(owner) ? owner : say("context-prompt"));
 
 /** Two lines of a message. A tap shows the rest. */
 export function Quote({ speaker, text }: { speaker: string; text: string | null | undefined }) {
@@ -13,7 +17,9 @@ export function Quote({ speaker, text }: { speaker: string; text: string | null 
   if (!text) return null;
   return (
     <button type="button" class="quote" data-key="x" aria-expanded={expanded} onClick={toggle}>
-      <b>{speaker}</b>
+      <b>
+        <Literal text={speaker} />
+      </b>
       <span>
         <Literal text={text} />
       </span>
@@ -36,10 +42,10 @@ function Whereabouts({ context, atTerminal }: { context: Context | null; atTermi
   );
 }
 
-export function Origin({ card, context }: { card: Card; context: Context | null }) {
+export function Origin({ card, context, owner }: { card: Card; context: Context | null; owner?: string }) {
   return (
     <div class="context">
-      <Quote speaker={say("context-prompt")} text={context?.prompt} />
+      <Quote speaker={speakerOf(owner)} text={context?.prompt} />
       <Quote speaker={say("context-said")} text={context?.agent_said} />
       <p class="place">
         <code title={say("card-folder")}>

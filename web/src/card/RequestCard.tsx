@@ -5,6 +5,9 @@ import { summaryOf } from "../sentences";
 import { pickedIds } from "../state/picking";
 import { isPending, retire, type Slot, selected, setEdit } from "../state/queue";
 import { useSteady } from "../state/steady";
+import { Approvers } from "../team/Approvers";
+import { Whose } from "../team/parts";
+import { chooseSpace } from "../team/state";
 import { Countdown } from "../ui/Countdown";
 import { Icon } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
@@ -43,7 +46,9 @@ function Fate({ slot: { request, lostTo } }: { slot: Slot }) {
   return (
     <div class="fate" data-tone={tone} role="status">
       <ToneMark tone={tone} />
-      <strong>{stepsOf(request.standing)}</strong>
+      <strong>
+        <Literal text={[stepsOf(request.standing), request.standing.member].filter(Boolean).join(" · ")} />
+      </strong>
     </div>
   );
 }
@@ -65,6 +70,7 @@ function Replaced({ slot: { seen, sending }, open }: { slot: Slot; open: boolean
 export function RequestCard({ slot }: { slot: Slot }) {
   const { request, seen } = slot;
   const open = isPending(request) && !slot.lostTo;
+  const canAnswer = open && request.barred !== "role";
   // An edit that was not the one approved must not stand above the card's fate.
   const edit = open || (request.standing.edited && !slot.lostTo) ? slot.edit : undefined;
   const { card, preview, digest } = edit ?? seen;
@@ -74,7 +80,7 @@ export function RequestCard({ slot }: { slot: Slot }) {
   const element = useRef<HTMLElement>(null);
   const review = useReview(seen);
   const picking = pickedIds.value !== null;
-  const steady = useSteady(element, [digest, preview, picking]);
+  const steady = useSteady(element, [digest, preview, picking, request.barred]);
   const heading = useId();
   const isSelected = useComputed(() => selected.value === request.id);
   const replies = useSignal<Reply[]>([]);
@@ -93,7 +99,7 @@ export function RequestCard({ slot }: { slot: Slot }) {
           {preview && <Forecasts preview={preview} cwd={card.cwd} />}
         </>
       ),
-    [digest, preview],
+    [card, digest, preview],
   );
 
   return (
@@ -106,6 +112,7 @@ export function RequestCard({ slot }: { slot: Slot }) {
       data-reach={hasOffers(card.offers) || review.unseen.length > 0}
       aria-labelledby={heading}
       aria-current={isSelected}
+      onClickCapture={({ target }) => (target as Element).closest("a") && chooseSpace(card.space)}
       onFocusIn={() => {
         if (selected.value) selected.value = request.id;
       }}
@@ -121,15 +128,21 @@ export function RequestCard({ slot }: { slot: Slot }) {
         </p>
         {open && <Countdown from={request.created_at} until={request.deadline} />}
       </header>
+      <Whose space={card.space} machine={request.origin?.name} owner={request.origin?.owner} />
       {edit?.card.causes.length === 0 && <p class="harmless">{say("edit-harmless")}</p>}
       {body}
       {seen.context && !preview && !question && <AwaitedForecasts />}
       {edit && <Replaced slot={slot} open={open} />}
-      {question?.type === "choices" && <Choices choices={question.choices} replies={replies} open={open} />}
-      <Origin card={seen.card} context={seen.context} />
-      {!picking && <Siblings review={review} own={card} open={open} />}
-      {open && !picking && <Answer slot={slot} steady={steady} review={review} answers={answers} />}
-      {open && picking && <Pick slot={slot} />}
+      {question?.type === "choices" && (
+        <Choices choices={question.choices} replies={replies} open={canAnswer} />
+      )}
+      <Origin card={seen.card} context={seen.context} owner={seen.origin?.owner} />
+      {!picking && <Siblings review={review} own={card} open={open && !request.barred} />}
+      {open && <Approvers request={request} />}
+      {canAnswer && !picking && (
+        <Answer key={request.barred} slot={slot} steady={steady} review={review} answers={answers} />
+      )}
+      {canAnswer && picking && <Pick slot={slot} />}
       {!open && <Fate slot={slot} />}
       {open && <Problem text={slot.problem} />}
     </article>

@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { screen } from "../screens/list";
 import { justPaired } from "../state/pairing";
 import { cards, receipts, update } from "../state/queue";
+import { isShared } from "../team/state";
 import { Problem } from "../ui/notices";
 import { useTask } from "../ui/useTask";
 import { say } from "../words";
@@ -49,7 +50,9 @@ export function Notifications({ heading, onChange, children }: Props) {
   }
 
   function step(): [string, ...ComponentChildren[]] {
-    const practice = button(say("push-practice"), practise, test.value === "arrived" ? "primary" : undefined);
+    const practice =
+      !isShared.value &&
+      button(say("push-practice"), practise, test.value === "arrived" ? "primary" : undefined);
     if (blocker) return [say(`push-obstacle-${blocker}`), practice];
     if (!isOn.value)
       return [

@@ -1,4 +1,6 @@
 import type { Risk } from "../api/types";
+import { isShared } from "../team/state";
+import { TermsForm } from "../team/TermsForm";
 import { Banner } from "../ui/notices";
 import { useToggle } from "../ui/useToggle";
 import { say } from "../words";
@@ -127,6 +129,9 @@ export function Builder({ draft }: { draft: Draft }) {
           )}
           <Tree root={root} />
           <Palette root={root} />
+          {outcome === "ask" && isShared.value && (
+            <TermsForm terms={draft.approval} onChange={(approval) => edit({ approval })} />
+          )}
           <Details draft={draft} />
         </div>
         <div>

@@ -2,6 +2,8 @@
 
 import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../api/client";
+import { ForAdmins, Lacking } from "../team/parts";
+import { may } from "../team/state";
 import { Icon } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
 import { Empty, Problem } from "../ui/notices";
@@ -24,7 +26,13 @@ function Row({ rule }: { rule: Rule }) {
   const note = [rule.name, rule.why].filter(Boolean).join(" · ");
   return (
     <li>
-      <button type="button" class="row rule" data-new={isNew} onClick={() => openBuilder(rule, rule)}>
+      <button
+        type="button"
+        class="row rule"
+        data-new={isNew}
+        disabled={!may("admin")}
+        onClick={() => openBuilder(rule, rule)}
+      >
         <span>
           <Sentence model={modelOf(rule)} />
           {note && (
@@ -33,7 +41,7 @@ function Row({ rule }: { rule: Rule }) {
             </small>
           )}
         </span>
-        <Icon name="chevron" />
+        {may("admin") && <Icon name="chevron" />}
       </button>
     </li>
   );
@@ -101,7 +109,7 @@ export function Overview() {
   // Fetched once, and before the rest is drawn: a button that adds a rule must not slide under a finger.
   const [suggested, setSuggested] = useState<{ list: Suggestion[]; problem?: string }>();
   useEffect(() => {
-    rulesApi.suggestions().then(
+    (may("admin") ? rulesApi.suggestions() : Promise.resolve([])).then(
       (list) => setSuggested({ list }),
       (error) => setSuggested({ list: [], problem: messageOf(error) }),
     );
@@ -114,17 +122,20 @@ export function Overview() {
     <>
       <div class="screen-head">
         <h1 class="screen-title">{say("screens-rules")}</h1>
-        <button
-          type="button"
-          class="button new-rule"
-          data-kind="primary"
-          disabled={!document}
-          onClick={() => openBuilder({ outcome: "allow" })}
-        >
-          <Icon name="plus" />
-          {say("rules-new")}
-        </button>
+        {may("admin") && (
+          <button
+            type="button"
+            class="button new-rule"
+            data-kind="primary"
+            disabled={!document}
+            onClick={() => openBuilder({ outcome: "allow" })}
+          >
+            <Icon name="plus" />
+            {say("rules-new")}
+          </button>
+        )}
       </div>
+      <Lacking needs="admin" />
       {justSaved.value !== undefined && (
         <p class="saved" role="status">
           <Icon name="check" />
@@ -137,7 +148,9 @@ export function Overview() {
           <Problem text={suggested.problem} />
           <Suggestions suggestions={suggested.list} />
           <List />
-          <Modes document={document} />
+          <ForAdmins>
+            <Modes document={document} />
+          </ForAdmins>
         </>
       )}
       {written.value?.problem && <p class="intro">{say("rules-broken")}</p>}

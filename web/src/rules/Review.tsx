@@ -1,5 +1,6 @@
 // What a change would have done to the latest calls, above the button that saves it.
 
+import { isShared } from "../team/state";
 import { Literal } from "../ui/Literal";
 import { Problem } from "../ui/notices";
 import { useTask } from "../ui/useTask";
@@ -88,6 +89,7 @@ type Props = {
 
 export function Review({ change, lack, action, delayMs, onSaved }: Props) {
   const { value, problem, stale } = useReply(change, rulesApi.impact, delayMs);
+  // A shared desk can save with no machine linked to try the change on. It checks the change as it saves.
   const task = useTask();
   async function save(seen: Change) {
     // After a refusal, the policy as it now is shows why.
@@ -103,12 +105,12 @@ export function Review({ change, lack, action, delayMs, onSaved }: Props) {
           !problem && <p class="hint">{change ? say("rules-impact-busy") : lack}</p>
         )}
       </div>
-      <Problem text={change && (problem ?? task.problem.value)} />
+      <Problem text={change && (task.problem.value ?? problem)} />
       <button
         type="button"
         class="button"
         data-kind={change?.type === "remove" ? "danger" : "primary"}
-        disabled={stale || !value || task.busy.value}
+        disabled={stale || (!value && !isShared.value) || task.busy.value}
         onClick={() => change && task.run(() => save(change))}
       >
         {action}

@@ -3,6 +3,7 @@
 import { useEffect } from "preact/hooks";
 import { policy } from "../api/live";
 import { parameters } from "../state/route";
+import { may } from "../team/state";
 import { Problem } from "../ui/notices";
 import { useTask } from "../ui/useTask";
 import { choices, rulesApi, written } from "./api";
@@ -15,7 +16,7 @@ import "./builder.css";
 
 function Page() {
   if (parameters.value.has("versions")) return <Versions />;
-  if (!parameters.value.has("build") || !draft.value) return <Overview />;
+  if (!parameters.value.has("build") || !draft.value || !may("admin")) return <Overview />;
   return written.value ? <Builder draft={draft.value} /> : null;
 }
 

@@ -1,6 +1,8 @@
 // A rule read back as a sentence. Its values never pass through a message: a mark holds each one's place.
 
 import type { ComponentChildren } from "preact";
+import { allOf, anyOf } from "../team/parts";
+import type { Terms } from "../team/types";
 import { Literal } from "../ui/Literal";
 import { say } from "../words";
 import { byName, takesNothing } from "./comparison";
@@ -70,6 +72,21 @@ class Writer {
     });
   }
 
+  terms({ by = [], count, not_own, passkey }: Terms): string[] {
+    const needed = count ?? 1;
+    const marks = by.map((name) => this.value(name));
+    const names = needed === 1 ? anyOf(marks) : allOf(marks);
+    const named =
+      needed === 1 || needed === by.length
+        ? say("team-sentence-named", { names })
+        : say("team-sentence-some", { count: needed, names });
+    return [
+      by.length > 0 ? named : say("team-sentence-count", { count: needed }),
+      ...(not_own ? [say("team-sentence-not-own")] : []),
+      ...(passkey ? [say("team-sentence-passkey")] : []),
+    ];
+  }
+
   /** `narrow` is the reading of an allow rule, which each `not` turns round. */
   clause(piece: Piece, narrow: boolean, alone: boolean): string {
     if (isGroup(piece)) {
@@ -95,7 +112,7 @@ class Writer {
 const bracketed = (text: string, isClear: boolean) =>
   isClear ? text : say("rules-brackets", { conditions: text });
 
-export function Sentence({ model: { outcome, root, upTo } }: { model: Model }) {
+export function Sentence({ model: { outcome, root, upTo, approval } }: { model: Model }) {
   const writer = new Writer();
   const narrow = outcome === "allow";
   const wanted = root.children.filter(({ kind }) => kind !== "not");
@@ -114,7 +131,8 @@ export function Sentence({ model: { outcome, root, upTo } }: { model: Model }) {
     narrow && upTo
       ? ` ${say("rules-sentence-up-to", { risk: writer.value(upTo, say(`risk-${upTo}`)) })}`
       : "";
-  return <span class="sentence">{writer.finish(text + reach)}</span>;
+  const terms = outcome === "ask" && approval ? writer.terms(approval) : [];
+  return <span class="sentence">{writer.finish([text + reach, ...terms].join(" "))}</span>;
 }
 
 /** What a condition tests, without its kind. */

@@ -3,10 +3,10 @@ import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { Literal } from "../ui/Literal";
 import { say } from "../words";
 
-type Props = { title: string; onClose: () => void; children: ComponentChildren };
+type Props = { title: string; onClose: () => void; cancellable?: boolean; children: ComponentChildren };
 
 /** A dialog that is open for as long as it is drawn. On a phone it rises from the bottom. */
-export function Sheet({ title, onClose, children }: Props) {
+export function Sheet({ title, onClose, cancellable = true, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
   useLayoutEffect(() => {
@@ -23,9 +23,11 @@ export function Sheet({ title, onClose, children }: Props) {
         <h2 id={heading}>
           <Literal text={title} />
         </h2>
-        <button type="button" class="text-button" onClick={onClose}>
-          {say("cancel")}
-        </button>
+        {cancellable && (
+          <button type="button" class="text-button" onClick={onClose}>
+            {say("cancel")}
+          </button>
+        )}
       </div>
       {children}
     </dialog>

@@ -4,6 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import { Counts, linesOf } from "../card/Content";
 import { Lines } from "../card/Lines";
 import { ago } from "../state/clock";
+import { isShared, may } from "../team/state";
 import { Literal } from "../ui/Literal";
 import { Problem } from "../ui/notices";
 import { useTask } from "../ui/useTask";
@@ -58,7 +59,7 @@ function Detail({ version: { number, version, problem: fault, at } }: { version:
     <div class="version">
       <Problem text={problem} />
       {value && <Changes label={new Date(at).toLocaleString(locale)} hunks={value.changed} />}
-      {value && !fault && version !== written.value?.version && (
+      {value && !fault && may("admin") && version !== written.value?.version && (
         <button type="button" class="button" disabled={stale} onClick={toggle}>
           {say("rules-restore")}
         </button>
@@ -79,7 +80,9 @@ function Row({ version, inForce }: { version: Version; inForce: boolean }) {
           <span class="row-text">
             <b>{say("rules-version", { number: version.number })}</b>
             <span>
-              <Literal text={`${version.device ?? say("rules-in-file")} · `} />
+              <Literal
+                text={`${version.device ?? say(isShared.value ? "team-by-operator" : "rules-in-file")} · `}
+              />
               <Ago time={version.at} />
             </span>
           </span>

@@ -2,6 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 import { send } from "../api/client";
+import { spaceName } from "../team/state";
 import { parse, stringify } from "./exact";
 import type {
   Change,
@@ -23,12 +24,21 @@ export const written = signal<Written | undefined>(undefined);
 export const rules = computed(() => written.value?.document?.rule ?? []);
 export const choices = signal<Choices | undefined>(undefined);
 
+spaceName.subscribe(() => {
+  written.value = undefined;
+  choices.value = undefined;
+});
+
 let queue: Promise<unknown> = Promise.resolve();
 
 /** One at a time, so that no slow reply undoes a later one, and a page never takes its own save for a conflict. */
 function take(method: string, path: string, body?: object): Promise<void> {
+  const space = spaceName.value;
   const taken = queue.then(async () => {
-    written.value = await call<Written>(method, path, body);
+    // A change that is still in line must not land in a space that was chosen later.
+    if (space !== spaceName.value) return;
+    const now = await call<Written>(method, path, body);
+    if (space === spaceName.value) written.value = now;
   });
   queue = taken.catch(() => {});
   return taken;

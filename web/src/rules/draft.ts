@@ -1,6 +1,7 @@
 // The rule that is being built. It outlasts a look at another screen, and a reload.
 
 import { computed, effect, signal } from "@preact/signals";
+import { spaceName } from "../team/state";
 import { rules } from "./api";
 import { stringify } from "./exact";
 import { type Group, isComplete, type Model, modelOf, ruleOf } from "./model";
@@ -14,6 +15,8 @@ export type Draft = Model & {
   /** The policy's rules when editing began, to tell what became of `old`. */
   known: string[];
   touched: boolean;
+  /** On a shared desk, the space that it is for. */
+  space?: string;
 };
 
 export const draft = signal<Draft | undefined>(
@@ -32,10 +35,20 @@ effect(() => {
   }
 });
 
+spaceName.subscribe((space) => {
+  if (draft.value?.space !== space) draft.value = undefined;
+});
+
 export function openBuilder(rule: Rule, old?: Rule) {
   const isResumed = old && draft.value?.old && stringify(old) === stringify(draft.value.old);
   if (!isResumed)
-    draft.value = { ...modelOf(rule), old, known: old ? rules.value.map(stringify) : [], touched: false };
+    draft.value = {
+      ...modelOf(rule),
+      old,
+      known: old ? rules.value.map(stringify) : [],
+      touched: false,
+      space: spaceName.value,
+    };
   justSaved.value = undefined;
   location.hash = "rules?build";
 }

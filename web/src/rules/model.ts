@@ -1,6 +1,7 @@
 // A rule as the builder holds it: a tree of groups. Any rule comes back from it as it went in.
 
 import type { Risk } from "../api/types";
+import type { Terms } from "../team/types";
 import { comparisonOf, type Test, testsOf } from "./comparison";
 import type { Conditions, Outcome, Rule } from "./types";
 
@@ -16,7 +17,14 @@ export type Leaf = Values | Argument;
 export type Group = { id: string; kind: GroupKind; children: Piece[]; listed?: boolean };
 export type Piece = Leaf | Group;
 
-export type Model = { outcome: Outcome; root: Group; name?: string; why?: string; upTo?: Risk };
+export type Model = {
+  outcome: Outcome;
+  root: Group;
+  name?: string;
+  why?: string;
+  upTo?: Risk;
+  approval?: Terms;
+};
 
 const newId = () => Math.random().toString(36).slice(2);
 const group = (kind: GroupKind, children: Piece[]): Group => ({ id: newId(), kind, children });
@@ -34,9 +42,16 @@ export function isComplete(piece: Piece): boolean {
   return (piece.kind === "argument" ? piece.tests : piece.values).length > 0;
 }
 
-export function modelOf({ outcome, name, why, up_to, ...when }: Rule): Model {
+export function modelOf({ outcome, name, why, up_to, approval, ...when }: Rule): Model {
   const root = group("all", piecesOf(when));
-  return { outcome, root, name: name ?? undefined, why: why ?? undefined, upTo: up_to ?? undefined };
+  return {
+    outcome,
+    root,
+    name: name ?? undefined,
+    why: why ?? undefined,
+    upTo: up_to ?? undefined,
+    approval: approval ?? undefined,
+  };
 }
 
 function piecesOf({ argument, all, any, not, ...plain }: Conditions): Piece[] {
@@ -61,8 +76,15 @@ function pieceOf(table: Conditions): Piece {
   return pieces.length === 1 && pieces[0] ? pieces[0] : group("all", pieces);
 }
 
-export function ruleOf({ outcome, root, name, why, upTo }: Model): Rule {
-  return { name, outcome, ...tableOf(root), up_to: outcome === "allow" ? upTo : undefined, why };
+export function ruleOf({ outcome, root, name, why, upTo, approval }: Model): Rule {
+  return {
+    name,
+    outcome,
+    ...tableOf(root),
+    up_to: outcome === "allow" ? upTo : undefined,
+    why,
+    approval: outcome === "ask" ? approval : undefined,
+  };
 }
 
 function tableOf(piece: Piece): Conditions {

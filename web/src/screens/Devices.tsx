@@ -4,13 +4,16 @@ import { api } from "../api/client";
 import type { Device, PairingCode } from "../api/types";
 import { Notifications } from "../notify/Notifications";
 import { ago, now } from "../state/clock";
+import { me } from "../team/state";
 import { Countdown } from "../ui/Countdown";
 import { Icon } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
 import { Problem } from "../ui/notices";
+import { onDemand } from "../ui/onDemand";
 import { useTask } from "../ui/useTask";
 import { say } from "../words";
 
+const Passkeys = onDemand(() => import("../team/Passkeys"));
 const POLL_MS = 2000;
 const ICONS = { browser: "phone", terminal: "terminal", telegram: "message" } as const;
 
@@ -20,7 +23,7 @@ function notified({ on, last_at, problem }: Device["notifications"]): string {
 }
 
 function Row({ device, onRevoke }: { device: Device; onRevoke: () => void }) {
-  const name = device.kind === "terminal" ? say("devices-terminal") : device.name;
+  const name = device.kind === "terminal" && !device.member ? say("devices-terminal") : device.name;
   const { problem, last_at } = device.notifications;
   const confirming = useSignal(false);
   const toggle = () => {
@@ -80,6 +83,7 @@ export function Devices() {
   const devices = useSignal<Device[]>([]);
   const invitation = useSignal<Invitation | null>(null);
   const { problem, run } = useTask();
+  const member = me.value?.member;
 
   async function load() {
     const listed = await api.devices();
@@ -108,7 +112,9 @@ export function Devices() {
     <>
       <h1 class="screen-title">{say("screens-devices")}</h1>
       <Notifications heading={say("push-title")} onChange={() => run(load)} />
-      <p class="intro">{say("devices-intro")}</p>
+      <p class="intro">
+        <Literal text={member ? say("team-devices-intro", { member }) : say("devices-intro")} />
+      </p>
       <Problem text={problem.value} />
       <ul class="rows">
         {devices.value.map((device) => (
@@ -123,6 +129,7 @@ export function Devices() {
           {say("devices-invite")}
         </button>
       )}
+      {member && <Passkeys />}
     </>
   );
 }

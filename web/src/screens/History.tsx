@@ -1,16 +1,19 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
-import type { Entry } from "../api/types";
+import type { Entry, Request } from "../api/types";
 import { folderName, subjectOf } from "../card/actions";
 import { agentName } from "../names";
 import { summaryOf, whyOf } from "../sentences";
 import { ago } from "../state/clock";
 import { useRecord } from "../state/record";
 import { parameters } from "../state/route";
+import { allOf } from "../team/parts";
+import { isShared } from "../team/state";
 import { Facts } from "../ui/Facts";
 import { Icon } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
 import { Empty, Problem } from "../ui/notices";
+import { onDemand } from "../ui/onDemand";
 import { stepsOf, type Tone, ToneMark, toneOf } from "../ui/Progress";
 import { locale, type PlainId, say } from "../words";
 
@@ -29,17 +32,16 @@ function Row({ entry }: { entry: Entry }) {
     .filter(Boolean)
     .join(" › ");
   // The record holds an edited command as it ran. The agent's own is in the request.
-  const [proposed, setProposed] = useState<string>();
-  const fetchProposed = () =>
-    standing?.edited &&
-    !proposed &&
-    api.request(entry.id).then(
-      ({ card }) => setProposed(subjectOf(card)),
-      () => {},
-    );
+  // So are all who approved, where a rule asks for several.
+  const [request, setRequest] = useState<Request>();
+  const fetchRequest = () =>
+    (standing?.edited || (standing && entry.gate)) && api.request(entry.id).then(setRequest, () => {});
+  const proposed = standing?.edited && request ? subjectOf(request.card) : undefined;
+  const approvers = request?.approved_by.length ? allOf(request.approved_by) : undefined;
+  const version = entry.policy_version ? say("rules-version", { number: entry.policy_version }) : undefined;
   return (
     <li>
-      <details onToggle={fetchProposed}>
+      <details onToggle={fetchRequest}>
         <summary class="row">
           <ToneMark
             tone={standing ? toneOf(standing) : UNASKED_TONES[outcome]}
@@ -51,7 +53,9 @@ function Row({ entry }: { entry: Entry }) {
             </code>
             <span>
               <strong>{standing ? stepsOf(standing) : unasked}</strong>
-              <Literal text={` · ${folderName(entry.cwd)} · `} />
+              <Literal
+                text={` · ${[standing?.member, folderName(entry.cwd)].filter(Boolean).join(" · ")} · `}
+              />
               <Ago time={entry.at} />
             </span>
           </span>
@@ -63,6 +67,9 @@ function Row({ entry }: { entry: Entry }) {
             { label: say("trust-grant"), value: grant?.id, code: true },
             { label: say("history-risk"), value: say(`risk-${entry.risk}`) },
             { label: say("history-standing"), value: standing && summaryOf(standing) },
+            { label: say("team-approvers"), value: approvers },
+            { label: say("team-policy"), value: version },
+            { label: say("team-machine"), value: entry.gate },
             { label: say("history-proposed"), value: proposed, code: true },
             { label: say("history-message"), value: standing?.message },
             { label: say("card-tool"), value: `${agentName(entry.agent)} · ${entry.tool}` },
@@ -83,7 +90,7 @@ const optionsOf = <Value extends string>(
   idOf: (value: Value) => PlainId,
 ) => values.map((value) => <option value={`${filter}=${value}`}>{say(idOf(value))}</option>);
 
-export function History() {
+function Calls() {
   const [search, setSearch] = useState("");
   const [outcome, setOutcome] = useState("");
   const [risk, setRisk] = useState("");
@@ -101,7 +108,6 @@ export function History() {
 
   return (
     <>
-      <h1 class="screen-title">{say("screens-history")}</h1>
       <search class="filters">
         <input
           type="search"
@@ -151,6 +157,30 @@ export function History() {
           {say("history-older")}
         </button>
       )}
+    </>
+  );
+}
+
+const Changes = onDemand(() => import("../team/Changes"));
+
+export function History() {
+  const showsChanges = isShared.value && parameters.value.has("changes");
+  return (
+    <>
+      <div class="screen-head">
+        <h1 class="screen-title">{say("screens-history")}</h1>
+        {isShared.value && (
+          <p class="views">
+            <a href="#history" aria-current={showsChanges ? undefined : "page"}>
+              {say("team-calls")}
+            </a>
+            <a href="#history?changes" aria-current={showsChanges ? "page" : undefined}>
+              {say("team-changes")}
+            </a>
+          </p>
+        )}
+      </div>
+      {showsChanges ? <Changes /> : <Calls />}
     </>
   );
 }

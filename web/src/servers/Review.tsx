@@ -1,6 +1,8 @@
 // One server's tools. Nothing is in force until the person saves.
 
 import { useState } from "preact/hooks";
+import { Lacking } from "../team/parts";
+import { may } from "../team/state";
 import { Literal } from "../ui/Literal";
 import { Problem } from "../ui/notices";
 import { useTask } from "../ui/useTask";
@@ -60,7 +62,8 @@ export function Review({ server, onChange }: { server: Server; onChange: (server
         <Literal text={server.name} />
       </h1>
       <p class="intro">{say("servers-intro")}</p>
-      {suggested.length > 0 && (
+      <Lacking needs="admin" />
+      {may("admin") && suggested.length > 0 && (
         <div class="tool-suggestions">
           <button
             type="button"
@@ -91,9 +94,11 @@ export function Review({ server, onChange }: { server: Server; onChange: (server
           </button>
         )}
       </div>
-      <button type="button" class="text-button" onClick={toggleForgetting}>
-        {forgetting ? say("cancel") : say("servers-forget")}
-      </button>
+      {may("admin") && (
+        <button type="button" class="text-button" onClick={toggleForgetting}>
+          {forgetting ? say("cancel") : say("servers-forget")}
+        </button>
+      )}
       {forgetting && (
         <button type="button" class="button" data-kind="danger" onClick={forget}>
           {say("servers-forget-confirm")}

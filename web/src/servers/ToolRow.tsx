@@ -1,4 +1,5 @@
 import { Content } from "../card/Content";
+import { may } from "../team/state";
 import { Literal } from "../ui/Literal";
 import { useToggle } from "../ui/useToggle";
 import { say } from "../words";
@@ -27,6 +28,7 @@ export function ToolRow({ tool: { name, about, suggestion }, mark, onMark }: Pro
       <select
         aria-label={say("servers-mark-of", { name })}
         data-mark={mark}
+        disabled={!may("admin")}
         value={mark ?? ""}
         onChange={({ currentTarget }) => onMark(MARKS.find((each) => each === currentTarget.value) ?? null)}
       >

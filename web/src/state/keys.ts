@@ -1,7 +1,7 @@
 // Keyboard shortcuts. One that answers presses the selected card's own button, so it obeys the same guards.
 
 import { signal } from "@preact/signals";
-import { SCREENS, screen } from "../screens/list";
+import { screen, screens } from "../screens/list";
 import { togglePick } from "./picking";
 import { selected } from "./queue";
 
@@ -52,7 +52,7 @@ function search() {
 
 /** Returns whether the key meant something. */
 function act(key: string, repeat: boolean): boolean {
-  const numbered = SCREENS[Number(key) - 1];
+  const numbered = screens.value[Number(key) - 1];
   if (key === "j" || key === "k") select(key === "j" ? 1 : -1);
   else if (repeat) return false;
   else if (numbered) location.hash = numbered.name;

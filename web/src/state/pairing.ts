@@ -1,7 +1,7 @@
 // Trading a single-use code for a device token.
 
 import { signal } from "@preact/signals";
-import { api, messageOf } from "../api/client";
+import { ApiError, api, messageOf } from "../api/client";
 import { mustInstall } from "../notify/install";
 import { say } from "../words";
 import { keepToken, token } from "./session";
@@ -17,7 +17,7 @@ const SYSTEMS = {
   Linux: /Linux/,
 };
 
-export const pairing = signal<{ busy: boolean; problem?: string }>({ busy: false });
+export const pairing = signal<{ busy: boolean; problem?: string; isWrongCode?: boolean }>({ busy: false });
 export const justPaired = signal(false);
 /** A link's code that is left unspent, for the app that the person is about to install. */
 export const heldCode = signal<string | null>(null);
@@ -39,7 +39,8 @@ export async function pair(code: string, name: string) {
     justPaired.value = true;
     pairing.value = { busy: false };
   } catch (error) {
-    pairing.value = { busy: false, problem: messageOf(error) };
+    const isWrongCode = error instanceof ApiError && error.code === "wrong-code";
+    pairing.value = { busy: false, problem: messageOf(error), isWrongCode };
   }
 }
 

@@ -7,8 +7,9 @@ import { cards, decide, drawn, isPending, type Slot, waiting } from "./queue";
 /** Their ids. Null unless cards are being selected. */
 export const pickedIds = signal<ReadonlySet<string> | null>(null);
 
-const isOpen = ({ request, lostTo }: Slot) => isPending(request) && !lostTo;
-export const isApprovedAlone = ({ seen, edit }: Slot) => needsOwnLook((edit ?? seen).card);
+const isOpen = ({ request, lostTo }: Slot) => isPending(request) && !lostTo && request.barred !== "role";
+export const isApprovedAlone = ({ request, seen, edit }: Slot) =>
+  Boolean(request.barred) || request.needs_passkey || needsOwnLook((edit ?? seen).card);
 
 export const picked = computed(() =>
   cards.value.filter((slot) => isOpen(slot) && pickedIds.value?.has(slot.request.id)),

@@ -64,7 +64,8 @@ export const setEdit = (id: string, edit?: Edit) => change(id, { edit, problem: 
 function later(known: Request, heard: Request): Request {
   const progress = ({ standing }: Request) =>
     [standing.state !== "pending", standing.delivered_at, standing.result].filter(Boolean).length;
-  return progress(heard) >= progress(known) ? heard : known;
+  const lead = progress(heard) - progress(known) || heard.approved_by.length - known.approved_by.length;
+  return lead >= 0 ? heard : known;
 }
 
 export function update(heard: Request) {
@@ -110,8 +111,16 @@ export function syncQueue(pending: Request[]) {
   const knownIds = new Set(known.map(({ id }) => id));
   const arrived = pending.filter(({ id }) => !knownIds.has(id));
   const kept = cards.value.map((slot) => {
-    const { context, preview, siblings } = stillPending.get(slot.request.id) ?? slot.seen;
-    return { ...slot, seen: { ...slot.seen, context, siblings, preview: slot.seen.preview ?? preview } };
+    const now = stillPending.get(slot.request.id);
+    const { context, preview, siblings } = now ?? slot.seen;
+    // A member's role decides how much of a card they are given, and what it offers.
+    const { card } = now?.origin ? now : slot.seen;
+    const request = now ? later(slot.request, now) : slot.request;
+    return {
+      ...slot,
+      request,
+      seen: { ...slot.seen, card, context, siblings, preview: slot.seen.preview ?? preview },
+    };
   });
   cards.value = [...kept, ...arrived.map((request) => ({ request, seen: request }))];
 }

@@ -16,7 +16,8 @@ const FOR_ALL = [
 ] as const;
 
 /** The controls of one session, or of all. Each opens its form. */
-export function ControlBar({ session }: { session?: SessionName }) {
+export function ControlBar({ session, tightensOnly }: { session?: SessionName; tightensOnly?: boolean }) {
+  const forAll = FOR_ALL.filter(({ Form }) => !tightensOnly || Form === AwayForm);
   const opened = useSignal<(typeof FOR_ALL)[number] | undefined>(undefined);
   const bar = useRef<HTMLDivElement>(null);
   const Form = opened.value?.Form;
@@ -27,7 +28,7 @@ export function ControlBar({ session }: { session?: SessionName }) {
   return (
     <>
       <div class="control-bar" ref={bar}>
-        {(session ? FOR_ONE : FOR_ALL).map((control) => (
+        {(session ? FOR_ONE : forAll).map((control) => (
           <button
             type="button"
             class="button"

@@ -2,6 +2,8 @@
 
 import { policy as desk } from "../api/live";
 import type { Session } from "../api/types";
+import { Lacking } from "../team/parts";
+import { isMe, isShared, may } from "../team/state";
 import { say } from "../words";
 import { ControlBar } from "./ControlBar";
 import { coveredSteps } from "./cover";
@@ -9,17 +11,23 @@ import { InForce } from "./InForce";
 import { Steps } from "./Steps";
 
 /** Where the mode in force comes from. */
-export function whyMode({ policy: { mode }, trust: { typed, chosen } }: Session): string {
-  const forAll = desk.value?.controls.mode;
+export function whyMode({ policy: { mode }, trust: { typed, chosen }, owner }: Session): string {
+  const forAll = isMe(owner) ? desk.value?.controls.mode : undefined;
   if (chosen?.mode === mode) return say("trust-why-chosen");
   if (!chosen && typed === mode) return say("trust-why-typed", { mode });
   if (forAll?.mode === mode) return say("trust-why-all");
-  return chosen || forAll ? say("trust-why-project") : say("trust-why-policy");
+  if (chosen || forAll) return say("trust-why-project");
+  return say(isShared.value ? "team-why-policy" : "trust-why-policy");
 }
 
-export function SessionTrust({ session: { agent, id, activity, policy, trust } }: { session: Session }) {
+export function SessionTrust({
+  session: { agent, id, activity, policy, trust, space },
+}: {
+  session: Session;
+}) {
   const { typed, chosen, grants } = trust;
   const session = { agent, id };
+  const steers = may("approver", space);
   const mode = chosen?.mode ?? typed;
   const suspendsGrants = policy.mode === "safe" || policy.mode === "strict";
   return (
@@ -30,7 +38,7 @@ export function SessionTrust({ session: { agent, id, activity, policy, trust } }
           tone={mode === "open" ? "bad" : "waiting"}
           title={say(`mode-${mode}`)}
           until={chosen?.until}
-          end={{ label: say("trust-end-mode"), control: { type: "end-mode", session } }}
+          end={steers ? { label: say("trust-end-mode"), control: { type: "end-mode", session } } : undefined}
         >
           {say(`trust-mode-${mode}`)}
         </InForce>
@@ -43,7 +51,9 @@ export function SessionTrust({ session: { agent, id, activity, policy, trust } }
           title={say(`trust-scope-${scope}`)}
           since={since}
           until={until}
-          end={{ label: say("trust-revoke"), control: { type: "revoke", session, grant } }}
+          end={
+            steers ? { label: say("trust-revoke"), control: { type: "revoke", session, grant } } : undefined
+          }
         >
           <Steps steps={[...coveredSteps(cover), ...calls]} />
           <p>
@@ -51,7 +61,8 @@ export function SessionTrust({ session: { agent, id, activity, policy, trust } }
           </p>
         </InForce>
       ))}
-      {activity !== "ended" && <ControlBar session={session} />}
+      {activity !== "ended" &&
+        (steers ? <ControlBar session={session} /> : <Lacking needs="approver" space={space} />)}
     </>
   );
 }

@@ -1,7 +1,7 @@
 // A phone has a bar of five tabs at most, and the last may open the rest. A wide window lists every screen.
 
 import { useEffect, useId, useRef, useState } from "preact/hooks";
-import { SCREENS, type Screen, screen } from "../screens/list";
+import { screens as listed, type Screen, screen } from "../screens/list";
 import { waiting } from "../state/queue";
 import { say } from "../words";
 import { Icon } from "./Icon";
@@ -56,13 +56,14 @@ function More({ screens }: { screens: Screen[] }) {
 }
 
 export function Navigation() {
-  const tabs = SCREENS.length > MOST_TABS ? MOST_TABS - 1 : MOST_TABS;
+  const all = listed.value;
+  const tabs = all.length > MOST_TABS ? MOST_TABS - 1 : MOST_TABS;
   return (
     <nav class="tabs" aria-label={say("screens-label")}>
-      {SCREENS.slice(0, tabs).map((to) => (
+      {all.slice(0, tabs).map((to) => (
         <Tab to={to} />
       ))}
-      {SCREENS.length > tabs && <More screens={SCREENS.slice(tabs)} />}
+      {all.length > tabs && <More screens={all.slice(tabs)} />}
     </nav>
   );
 }

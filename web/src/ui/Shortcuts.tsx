@@ -1,9 +1,9 @@
 import { useEffect, useId, useRef } from "preact/hooks";
-import { SCREENS } from "../screens/list";
+import { screens } from "../screens/list";
 import { keysOn, onKey, setKeysOn } from "../state/keys";
 import { type PlainId, say } from "../words";
 
-const KEYS: [string, PlainId][] = [
+const listed = (): [string, PlainId][] => [
   ["J K", "shortcuts-select"],
   ["A", "answer-approve"],
   ["A Y", "shortcuts-approve-critical"],
@@ -15,7 +15,7 @@ const KEYS: [string, PlainId][] = [
   ["E", "edit-start"],
   ["X", "shortcuts-expand"],
   ["Esc", "shortcuts-cancel"],
-  [`1–${SCREENS.length}`, "shortcuts-screen"],
+  [`1–${screens.value.length}`, "shortcuts-screen"],
   ["/", "shortcuts-search"],
   ["?", "shortcuts-list"],
 ];
@@ -48,7 +48,7 @@ export function Shortcuts() {
           </button>
         </div>
         <dl>
-          {KEYS.map(([keys, meaning]) => (
+          {listed().map(([keys, meaning]) => (
             <div>
               <dt>{say(meaning)}</dt>
               <dd>
