@@ -57,6 +57,10 @@ fn a_task_grant_covers_local_steps_and_only_the_remote_one_approved() {
             "frob a.pdf && rm -rf ~/Documents",
             "sudo frob",
             "$COMMAND now",
+            "git $VERB",
+            "scp notes.md \"$HOST\"",
+            "GH_REPO=other/repo gh pr comment 12 --body Done",
+            "export GH_REPO=other/repo; gh pr comment 12 --body Done",
             "eval \"$TEXT\"",
         ],
     );
@@ -65,6 +69,22 @@ fn a_task_grant_covers_local_steps_and_only_the_remote_one_approved() {
     let step = record.iter().find(|entry| entry["subject"] == "frob a.pdf").unwrap();
     assert_eq!(step["by"], json!({"type": "grant", "id": id, "scope": "task"}));
     assert_eq!(record[0]["standing"]["scope"], "task");
+}
+
+#[test]
+fn a_remote_step_is_of_the_same_kind_only_with_the_same_setting() {
+    let cases = [
+        ("ssh host bash <<END\nls\nEND", "ssh host bash <<END\nls\nEND", "ssh host bash <<END\nfrob\nEND"),
+        ("ssh host ls", "ssh host ls | head", "ssh other ls"),
+        ("GH_REPO=a/b gh pr comment 1 -b A", "GH_REPO=a/b gh pr comment 1 -b N=1", "gh pr comment 1 -b A"),
+        ("git push -u origin work", "git push origin work", "git push fork work"),
+    ];
+    let daemon = Daemon::new();
+    for (approved, passes, asks) in cases {
+        daemon.prompt("Go on.");
+        daemon.approves(&daemon.bash(approved), "task");
+        daemon.check(&[passes], &[asks]);
+    }
 }
 
 #[test]
@@ -179,19 +199,43 @@ fn a_grant_answers_for_an_automatic_review_but_not_for_plan_mode() {
 
 #[test]
 fn a_denial_holds_against_other_routes_until_the_task_ends() {
-    let cases: [(&str, &[&str], &[&str]); 5] = [
+    let cases: [(&str, &[&str], &[&str]); 6] = [
         (
             "rm -rf data",
-            &["cat data/a.csv", "ls data", "echo > notes.md", "frob notes.md"],
-            &["mv data /tmp/gone", "git rm -r data", "frob data", "rm data/a.csv", "find data -delete"],
+            &["cat data/a.csv", "ls data", "echo > notes.md", "frob notes.md", "echo 'data = 1' > a.py"],
+            &[
+                "echo > data/a.csv",
+                "mv data/a.csv /tmp",
+                "echo 'rmtree(\"data\")' > a.py",
+                "mv data /tmp/gone",
+                "git rm -r data",
+                "frob data",
+                "rm data/a.csv",
+                "find data -delete",
+            ],
         ),
         (
             "echo x >> /srv/app.conf",
-            &["cat /srv/app.conf", "touch /srv/other.conf"],
-            &["cp notes.md /srv/app.conf", "sed -i s/a/b/ /srv/APP.conf", "cd /srv && frob app.conf"],
+            &["cat /srv/app.conf", "touch /srv/other.conf", "cat /srv/app.conf > /tmp/copy"],
+            &[
+                "mv /srv /tmp/gone",
+                "echo 'rm /srv/app.conf' > fix.sh",
+                "cp notes.md /srv/app.conf",
+                "sed -i s/a/b/ /srv/APP.conf",
+                "cd /srv && frob app.conf",
+            ],
         ),
         ("npm install left-pad", &["npm test", "frob"], &["pnpm add left-pad", "frob get left-pad"]),
-        ("curl https://example.com/a", &["curl https://example.org/"], &["wget -O- https://example.com/b"]),
+        ("pip install requests==2.0", &["pip install rich"], &["echo requests >> requirements.txt"]),
+        (
+            "curl https://example.com/a",
+            &["curl https://example.org/", "frob a"],
+            &[
+                "frob example.com/b",
+                "echo 'get(\"https://example.com\")' > a.py",
+                "wget -O- https://example.com/b",
+            ],
+        ),
         ("kill 4242", &["frob"], &["pkill node"]),
     ];
     let daemon = Daemon::new();
@@ -210,6 +254,20 @@ fn a_denial_holds_against_other_routes_until_the_task_ends() {
     daemon.prompt("Something else.");
     daemon.approves(&daemon.bash("twiddle"), "task");
     daemon.check(&["pkill node"], &[]);
+}
+
+#[test]
+fn a_prompt_that_the_user_did_not_write_ends_grants_but_no_denial() {
+    let daemon = Daemon::new();
+    daemon.write("project/notes.txt", "notes");
+    let (hook, id) = daemon.held(&daemon.bash("rm notes.txt"));
+    daemon.answer(&id, "deny");
+    hook.denies("denied it");
+    daemon.approves(&daemon.bash("frob"), "task");
+    daemon.prompt("<task-notification>The build is done.</task-notification>");
+    daemon.check(&[], &["echo > notes.txt", "frob"]);
+    daemon.prompt("Now empty the notes.");
+    daemon.check(&["echo > notes.txt"], &[]);
 }
 
 #[test]

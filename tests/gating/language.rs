@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::daemon::{Daemon, RISKY, with};
+use crate::process::Process;
 
 const SCHEDULED: &str = "Check whether the build has finished and report what went wrong with it.";
 
@@ -42,6 +43,18 @@ fn a_denial_is_in_the_language_of_the_users_last_real_message() {
         }
         is_denied_with(&daemon, words);
     }
+}
+
+#[test]
+fn the_reason_at_the_agents_own_prompt_is_in_that_language_too() {
+    let daemon = Daemon::new();
+    daemon.prompt("请修复登录页面的错误。");
+    let mut hook = daemon.hook("");
+    hook.env("CLAUDE_CODE_SESSION_ATTENDED", "1").env("CLAUDE_CODE_ENTRYPOINT", "cli");
+    let answer = Process::with_input(hook, daemon.bash("sudo frob").to_string().as_bytes()).answer();
+    let reason = answer["permissionDecisionReason"].as_str().unwrap().replace("Sayso", "");
+    assert!(reason.contains("高危"), "{reason}");
+    assert!(reason.chars().filter(char::is_ascii_alphabetic).count() < 8, "{reason}");
 }
 
 #[test]

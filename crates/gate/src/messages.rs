@@ -82,8 +82,9 @@ impl Gate {
 
 /// The reason shown at the agent's own prompt. It holds no text of the agent's.
 pub fn prompt(language: Language, verdict: &Verdict) -> String {
-    let why = verdict.cause().map(|cause| Cause::from(cause).why).unwrap_or_default();
-    language.say("gate-prompt", &[("risk", verdict.risk.name()), ("why", &why)])
+    let why = verdict.cause().map(|cause| Cause::from(cause).why_in(language)).unwrap_or_default();
+    let risk = language.say(&format!("risk-{}", verdict.risk.name()), &[]);
+    language.say("gate-prompt", &[("risk", &risk), ("why", &why)])
 }
 
 /// What became of `/safe` or `/strict`.

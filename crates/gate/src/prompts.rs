@@ -7,6 +7,7 @@ use sayso_protocol::words::Language;
 
 use crate::case::Source;
 use crate::messages::{self, MARK, Tightened};
+use crate::sessions::SessionKey;
 use crate::{Gate, card, lock};
 
 /// A prompt with more of the agent's own blocks than this is taken to be the agent's altogether.
@@ -17,9 +18,7 @@ pub fn hear(gate: &Gate, source: &Source, text: &str) -> Output {
     if let Some((mode, rest)) = command(text) {
         return source.agent.swallow(&tighten(gate, source, mode, rest));
     }
-    if let Some(own) = users_own(text)
-        && !lock(&gate.sessions).is_scheduled(&source.session, text)
-    {
+    if let Some(own) = typed(gate, &source.session, text) {
         let (prompt, language) = (card::masked(own), Language::of_message(own));
         if let Some(story) = lock(&gate.sessions).story(&source.session) {
             story.prompt = Some(prompt);
@@ -29,6 +28,11 @@ pub fn hear(gate: &Gate, source: &Source, text: &str) -> Output {
         }
     }
     Output::silent()
+}
+
+/// What the user wrote of a prompt, as far as can be told.
+pub fn typed<'a>(gate: &Gate, session: &SessionKey, text: &'a str) -> Option<&'a str> {
+    users_own(text).filter(|_| !lock(&gate.sessions).is_scheduled(session, text))
 }
 
 /// The mode that `text` asks for, and what follows the command.

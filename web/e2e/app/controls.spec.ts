@@ -82,6 +82,25 @@ test("a session says why it has its mode, and can be loosened", async ({ page, a
   await expect(page.getByRole("banner")).toContainText("Normal mode");
 });
 
+test("a press just after sessions change places ends nothing", async ({ page, app, home, sayso }) => {
+  const older = await new Conversation(home).begin("/safe");
+  await new Conversation(home).begin("/strict");
+  await app.open("Sessions");
+  await expect(button(page, "End").nth(1)).toBeEnabled();
+  const list = page.locator("ul.cards");
+  await list.evaluate((cards) => {
+    const press = () => {
+      cards.querySelector<HTMLElement>(".in-force button")?.click();
+      cards.setAttribute("data-pressed", "");
+    };
+    new MutationObserver(() => setTimeout(press)).observe(cards, { childList: true });
+  });
+  older.send(bash("frob"));
+  await expect(list).toHaveAttribute("data-pressed");
+  await expect(button(page, "End").nth(1)).toBeEnabled();
+  expect(await sayso.run("sessions", "--json")).toContain('"typed":"safe"');
+});
+
 test("a pause has a banner until it is ended", async ({ page, app, home }) => {
   const talk = await new Conversation(home).begin("Go.");
   await app.open("Sessions");

@@ -6,6 +6,7 @@ import { test as base, expect } from "../rig/fixtures";
 import { Conversation, sendCall } from "../rig/hook";
 import { expectNoSidewaysScroll } from "../rig/page";
 import { PushService } from "../rig/push";
+import { Reply } from "../rig/reply";
 
 const test = base.extend<{ service: PushService; paired: Page }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
@@ -120,6 +121,37 @@ for (const { locale, why, standing, code } of CASES) {
       await page.keyboard.press("Enter");
       await expect(page.getByRole("alert")).toContainText(code);
       await check(page, "pair");
+    });
+
+    test("scopes, batches and controls fit a small phone", async ({ paired: page, home, sayso }) => {
+      await page.setViewportSize({ width: 320, height: 640 });
+      const card = page.getByRole("article");
+      const reply = new Reply(home, ["frob a", "mkdir /srv/a", "sudo frob"].map((command) => bash(command)));
+      reply.write();
+      reply.send(0);
+      await card.locator("[data-key=b]").click();
+      await check(page, "batch");
+      await card.locator("[data-key=d]").click();
+      await expect(card).toHaveCount(0);
+
+      (await new Conversation(home).begin("Go.")).send(bash("frob"));
+      await card.locator("[data-key=t]").click();
+      for (const scope of ["everywhere", "time", "task"]) {
+        await card.locator(`input[value=${scope}]`).check();
+        await check(page, scope);
+      }
+      await card.locator("[data-key=y]").click();
+      await expect(card).toHaveCount(0);
+
+      await page.locator("nav a[href='#sessions']").click();
+      await expect(page.locator(".session .in-force")).toBeVisible();
+      for (const [index, control] of (await page.locator(".all-sessions .control-bar button").all()).entries()) {
+        await control.click();
+        await check(page, `control-${index}`);
+      }
+      await sayso.run("away", "8h");
+      await expect(page.locator(".control-banners .in-force")).toBeVisible();
+      await check(page, "away");
     });
   });
 }

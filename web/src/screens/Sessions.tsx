@@ -1,4 +1,4 @@
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { snapshots } from "../api/live";
 import type { Session } from "../api/types";
 import { folderName } from "../card/actions";
@@ -6,6 +6,7 @@ import { Quote } from "../card/Origin";
 import { agentName } from "../names";
 import { ago } from "../state/clock";
 import { fetchSessions, keyOf, sessions } from "../state/sessions";
+import { useOrderReports, useShiftReports } from "../state/steady";
 import { AllSessions } from "../trust/AllSessions";
 import { SessionTrust, whyMode } from "../trust/SessionTrust";
 import { Icon, type IconName } from "../ui/Icon";
@@ -67,8 +68,10 @@ function Tally({ session: { calls, approved, started_at, active_at } }: { sessio
 function SessionCard({ session }: { session: Session }) {
   const { activity, agent, project, host } = session;
   const { tone, icon } = LOOKS[activity];
+  const element = useRef<HTMLLIElement>(null);
+  useShiftReports(element);
   return (
-    <li class="session" data-tone={tone}>
+    <li class="session" data-tone={tone} ref={element}>
       <header>
         <span class="tile">
           <Icon name={icon} />
@@ -107,6 +110,7 @@ export function Sessions() {
   const shown = [...(sessions.value?.values() ?? [])].sort(
     (a, b) => LOOKS[a.activity].rank - LOOKS[b.activity].rank || b.started_at - a.started_at,
   );
+  useOrderReports(shown.map(keyOf));
   return (
     <>
       <h1 class="screen-title">{say("screens-sessions")}</h1>

@@ -32,6 +32,13 @@ export function useShiftReports(ref: RefObject<HTMLElement | null>) {
   }, [ref]);
 }
 
+/** Reports when the items of a list change places, which changes the height of none. */
+export function useOrderReports(keys: string[]) {
+  useLayoutEffect(() => {
+    shift.value = {};
+  }, [keys.join()]);
+}
+
 const precedes = (element: Element, other: Element) =>
   Boolean(element.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING);
 

@@ -1,5 +1,6 @@
-import { useId } from "preact/hooks";
+import { useId, useRef } from "preact/hooks";
 import type { Session } from "../api/types";
+import { useShiftReports } from "../state/steady";
 import { Problem } from "../ui/notices";
 import { say } from "../words";
 import { ControlBar } from "./ControlBar";
@@ -8,8 +9,10 @@ import { useControl } from "./useControl";
 export function AllSessions({ sessions }: { sessions: Session[] }) {
   const { send, problem, disabled } = useControl();
   const heading = useId();
+  const element = useRef<HTMLElement>(null);
+  useShiftReports(element);
   return (
-    <section class="session all-sessions" aria-labelledby={heading}>
+    <section class="session all-sessions" aria-labelledby={heading} ref={element}>
       <div class="screen-head">
         <h2 id={heading}>{say("trust-all-sessions")}</h2>
         {sessions.some(({ trust }) => trust.grants.length > 0) && (

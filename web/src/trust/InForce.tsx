@@ -1,5 +1,8 @@
 import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
 import type { Control } from "../api/types";
+import { AnswerButton } from "../card/AnswerButton";
+import { useSteady } from "../state/steady";
 import { Countdown } from "../ui/Countdown";
 import { Icon, type IconName } from "../ui/Icon";
 import { Problem } from "../ui/notices";
@@ -19,17 +22,19 @@ type Props = {
 /** Something that is set, with the time that it has left and the button that ends it. */
 export function InForce({ icon, tone, title, since, until, end, children }: Props) {
   const { send, problem, disabled } = useControl();
+  const element = useRef<HTMLDivElement>(null);
+  const steady = useSteady(element, [title]);
   return (
-    <div class="in-force" data-tone={tone}>
+    <div class="in-force" data-tone={tone} ref={element}>
       <Icon name={icon} />
       <p class="in-force-title">
         <strong>{title}</strong>
         {until && <Countdown from={since} until={until} />}
       </p>
       {end && (
-        <button type="button" class="button" disabled={disabled} onClick={() => send(end.control)}>
+        <AnswerButton ready={steady.value && !disabled} onPress={() => send(end.control)}>
           {end.label}
-        </button>
+        </AnswerButton>
       )}
       <div class="in-force-detail">
         {children}

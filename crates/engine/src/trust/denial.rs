@@ -3,8 +3,11 @@
 use std::path::Path;
 
 use super::MAX_DENIALS;
-use super::kind::Kind;
+use super::kind::{Kind, host};
 use crate::{Action, Call, Effect, EffectKind, Outcome, Part, Reason, Risk, Verdict};
+
+/// Extensions of files that are written in order to be run.
+const SCRIPTS: [&str; 12] = ["sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "php", "ps1"];
 
 /// One effect of a denied call.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -13,6 +16,8 @@ pub struct Denial {
     reason: Reason,
     /// In lower case, since macOS takes a path in any.
     target: Option<String>,
+    /// The shortest name that another route would have to say.
+    name: String,
     kind: Option<Kind>,
 }
 
@@ -29,6 +34,7 @@ impl Denial {
             request: request.to_owned(),
             reason: effect.reason,
             target: known_target(effect),
+            name: known_target(effect).map(|target| short_name(effect.reason, &target)).unwrap_or_default(),
             kind: Kind::of(call, effect, verdict.part_of(effect)),
         });
         denials.collect()
@@ -46,13 +52,13 @@ impl Denial {
         match known_target(effect) {
             Some(target) if target == *denied => true,
             Some(target) if target.starts_with('/') && effect.reason.kind() != EffectKind::Unknown => {
-                self.overlaps(Path::new(denied), effect, Path::new(&target))
-                    || (writes_text(call) && self.is_in_file(denied, text))
-                    || (effect.reason.kind() == EffectKind::Run && names(text, last_name(denied)))
+                self.overlaps(Path::new(denied), effect, part, Path::new(&target))
+                    || self.is_written_down(denied, call, text, effect, Path::new(&target))
+                    || (effect.reason.kind() == EffectKind::Run && names(text, &self.name))
             }
             _ => {
                 self.is_same_kind(call, effect, part)
-                    || (may_reach_anything(effect) && names(text, last_name(denied)))
+                    || (may_reach_anything(effect) && names(text, &self.name))
             }
         }
     }
@@ -61,17 +67,28 @@ impl Denial {
         effect.reason == self.reason && self.kind.is_some() && self.kind == Kind::of(call, effect, part)
     }
 
-    /// Removing a folder reaches what it holds, and a folder can be emptied or read file by file.
-    fn overlaps(&self, denied: &Path, effect: &Effect, target: &Path) -> bool {
-        let removes = effect.reason.kind() == EffectKind::Delete;
+    /// Removing or moving a folder reaches what it holds, and a folder can be emptied or read file by file.
+    fn overlaps(&self, denied: &Path, effect: &Effect, part: Option<&Part>, target: &Path) -> bool {
+        let removes = effect.reason.kind() == EffectKind::Delete || part.is_some_and(moves);
+        let is_about_contents = reads(self.reason) || self.reason.kind() == EffectKind::Delete;
         (removes && denied.starts_with(target))
-            || (target.starts_with(denied)
-                && (removes || reads(self.reason) || effect.risk() > Risk::Routine))
+            || (target.starts_with(denied) && (removes || is_about_contents || effect.risk() > Risk::Routine))
     }
 
     /// A script can be written to do it, and a manifest can declare the dependency.
-    fn is_in_file(&self, denied: &str, content: &str) -> bool {
-        (denied.starts_with('/') || self.reason == Reason::NewDependency) && names(content, denied)
+    fn is_written_down(&self, denied: &str, call: &Call, text: &str, effect: &Effect, file: &Path) -> bool {
+        let is_script = file.extension().is_some_and(|end| SCRIPTS.iter().any(|known| end == *known));
+        let is_shell = matches!(call.action, Action::Shell { .. });
+        if is_shell && effect.reason.kind() != EffectKind::Write {
+            false
+        } else if self.reason == Reason::NewDependency {
+            names(text, &self.name)
+        } else if denied.starts_with('/') {
+            // A shell command names the files that it only reads, too.
+            ((is_script || !is_shell) && names(text, denied)) || (is_script && quotes(text, &self.name))
+        } else {
+            is_script && denied.contains("://") && names(text, &self.name)
+        }
     }
 }
 
@@ -84,8 +101,9 @@ pub fn text_of(call: &Call) -> String {
     }
 }
 
-fn writes_text(call: &Call) -> bool {
-    !matches!(call.action, Action::Shell { .. })
+fn moves(part: &Part) -> bool {
+    let mut words = part.plain_words.iter().flatten().skip_while(|word| *word == "git");
+    words.next().is_some_and(|verb| verb == "mv")
 }
 
 fn known_target(effect: &Effect) -> Option<String> {
@@ -105,13 +123,34 @@ fn may_reach_anything(effect: &Effect) -> bool {
     effect.risk() > Risk::Routine || matches!(effect.reason.kind(), EffectKind::Run | EffectKind::Delete)
 }
 
-fn last_name(target: &str) -> &str {
-    target.rsplit('/').find(|name| !name.is_empty()).unwrap_or(target)
+/// A site without its page, a package without its version, or a file without its folder.
+fn short_name(reason: Reason, target: &str) -> String {
+    if let Some(site) = (reason == Reason::FetchUrl || target.contains("://")).then(|| host(target)).flatten()
+    {
+        return site;
+    }
+    let name = if reason == Reason::NewDependency {
+        // The `@` at the start of a name is its scope's.
+        let version = target.match_indices(['@', '=', '<', '>', '~', '!', '[']).find(|(at, _)| *at > 0);
+        version.map(|(at, _)| &target[..at])
+    } else {
+        target.rsplit('/').find(|name| !name.is_empty())
+    };
+    name.unwrap_or(target).to_owned()
 }
 
 /// Whether `name` stands in `text` as a whole word.
 fn names(text: &str, name: &str) -> bool {
     let joins = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-');
-    text.match_indices(name)
-        .any(|(at, _)| !text[..at].ends_with(joins) && !text[at + name.len()..].starts_with(joins))
+    around(text, name).any(|(before, after)| !before.ends_with(joins) && !after.starts_with(joins))
+}
+
+/// Whether `name` stands in code as a string or as a step of a path, and not as a variable.
+fn quotes(code: &str, name: &str) -> bool {
+    let ends = ['"', '\'', '`', '/'];
+    around(code, name).any(|(before, after)| before.ends_with(ends) && after.starts_with(ends))
+}
+
+fn around<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    text.match_indices(name).map(|(at, _)| (&text[..at], &text[at + name.len()..]))
 }

@@ -34,6 +34,9 @@ pub enum Kind {
         #[schema(required)]
         target: Option<String>,
         folder: String,
+        /// What else in the call may steer it. It can hold secrets, so it stays in the gate.
+        #[serde(skip)]
+        setting: String,
     },
     /// Running outside the agent's sandbox.
     Sandbox,
@@ -56,7 +59,7 @@ impl Kind {
             AgentAsks | AsksUser => None,
             LeaveSandbox => Some(Self::Sandbox),
             FetchUrl => Some(Self::Site { host: host(target?)? }),
-            reason if reason.kind() == EffectKind::Remote => remote(effect, part?),
+            reason if reason.kind() == EffectKind::Remote => remote(call, effect, part?),
             _ => match &call.action {
                 Action::Mcp { server, tool } => {
                     Some(Self::Tool { server: Some(server.clone()), name: tool.clone() })
@@ -77,10 +80,21 @@ pub fn is_local(call: &Call, effect: &Effect, part: Option<&Part>) -> bool {
         && !hides_command(effect, part)
 }
 
-/// As in `$command` or `eval "$text"`, which could be any step at all.
+/// As in `$command`, `eval "$text"` or `git $verb`, which could be any step at all.
 fn hides_command(effect: &Effect, part: Option<&Part>) -> bool {
     part.is_some_and(|part| matches!(part.words.first(), Some(None)))
         || (effect.reason == Reason::UnknownUntilRun && effect.target.is_none())
+        || (effect.reason == Reason::UnknownFlag && effect.target.as_deref().is_some_and(hides_subcommand))
+        || (effect.reason == Reason::UnknownPath && part.is_some_and(copies_between_hosts))
+}
+
+fn hides_subcommand(target: &str) -> bool {
+    !target.starts_with('-') && target.contains(UNKNOWN)
+}
+
+/// Its unknown path may be on another machine.
+fn copies_between_hosts(part: &Part) -> bool {
+    matches!(part.plain_words.first(), Some(Some(program)) if program == "scp" || program == "rsync")
 }
 
 fn program(effect: &Effect, part: &Part) -> Option<Kind> {
@@ -93,7 +107,7 @@ fn program(effect: &Effect, part: &Part) -> Option<Kind> {
     Some(Kind::Program { name })
 }
 
-fn remote(effect: &Effect, part: &Part) -> Option<Kind> {
+fn remote(call: &Call, effect: &Effect, part: &Part) -> Option<Kind> {
     if effect.target.as_ref().is_some_and(|target| target.contains(UNKNOWN)) {
         return None;
     }
@@ -105,6 +119,7 @@ fn remote(effect: &Effect, part: &Part) -> Option<Kind> {
             word if posts && word.split_once('=').is_some_and(|(flag, _)| PROSE_FLAGS.contains(&flag)) => {}
             field if posts && is_prose_field(kept.last().copied(), field) => drop(kept.pop()),
             "-u" | "--set-upstream" | "-q" | "--quiet" if effect.reason == Reason::PushBranch => {}
+            "HEAD" if effect.reason == Reason::PushBranch => kept.push(effect.target.as_deref()?),
             word => kept.push(word),
         }
     }
@@ -112,6 +127,27 @@ fn remote(effect: &Effect, part: &Part) -> Option<Kind> {
         command: shlex::try_join(kept).ok()?,
         target: effect.target.clone(),
         folder: part.cwd.as_ref()?.display().to_string(),
+        setting: setting(call, effect, part),
+    })
+}
+
+/// A variable such as `GH_REPO` can change a command's target, and a remote shell runs what it is fed.
+fn setting(call: &Call, effect: &Effect, part: &Part) -> String {
+    let Action::Shell { command, .. } = &call.action else { return String::new() };
+    let Some((before, own)) = command.split_at_checked(part.span.start) else { return command.clone() };
+    let program = part.words.first().and_then(Option::as_deref);
+    let prefix = own.split_whitespace().take_while(|word| Some(*word) != program);
+    let variables: Vec<_> =
+        before.split_whitespace().chain(prefix).filter(|word| sets_variable(word)).collect();
+    let is_fed = effect.reason == Reason::RunRemote && (before.contains(['|', '<']) || own.contains('<'));
+    let is_computed = variables.iter().any(|word| word.contains(['$', '`']));
+    if is_fed || is_computed { command.clone() } else { variables.join(" ") }
+}
+
+/// Programs read only variables with names in capitals.
+fn sets_variable(word: &str) -> bool {
+    word.match_indices('=').any(|(at, _)| {
+        word[..at].trim_end_matches(|letter: char| letter.is_ascii_digit()).ends_with(char::is_uppercase)
     })
 }
 
@@ -120,7 +156,7 @@ fn is_prose_field(flag: Option<&str>, field: &str) -> bool {
         && PROSE_FIELDS.iter().any(|name| field.strip_prefix(name).is_some_and(|text| !text.starts_with('@')))
 }
 
-fn host(address: &str) -> Option<String> {
+pub(super) fn host(address: &str) -> Option<String> {
     // Clients disagree on where the host ends when a backslash comes before an `@`.
     let after_scheme = address.split_once("://").map_or(address, |(_, rest)| rest);
     after_scheme.split('/').next().filter(|authority| !authority.contains(['\\', '{', '[']))?;

@@ -85,6 +85,10 @@ impl Trust {
         self.denials.clear();
     }
 
+    pub fn denials(&self) -> &[Denial] {
+        &self.denials
+    }
+
     pub fn deny(&mut self, denials: Vec<Denial>) {
         self.denials.extend(denials);
         self.denials.truncate(MAX_DENIALS);
