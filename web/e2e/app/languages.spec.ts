@@ -126,26 +126,32 @@ for (const { locale, why, standing, code } of CASES) {
     test("scopes, batches and controls fit a small phone", async ({ paired: page, home, sayso }) => {
       await page.setViewportSize({ width: 320, height: 640 });
       const card = page.getByRole("article");
-      const reply = new Reply(home, ["frob a", "mkdir /srv/a", "sudo frob"].map((command) => bash(command)));
+      const reply = new Reply(
+        home,
+        ["frob a", "mkdir /srv/a", "sudo frob"].map((command) => bash(command)),
+      );
       reply.write();
       reply.send(0);
-      await card.locator("[data-key=b]").click();
+      await card.locator("[data-key=s]").click();
       await check(page, "batch");
       await card.locator("[data-key=d]").click();
       await expect(card).toHaveCount(0);
 
       (await new Conversation(home).begin("Go.")).send(bash("frob"));
       await card.locator("[data-key=t]").click();
-      for (const scope of ["everywhere", "time", "task"]) {
-        await card.locator(`input[value=${scope}]`).check();
-        await check(page, scope);
+      for (const [index, scope] of (await card.getByRole("radio").all()).entries()) {
+        await scope.check();
+        await check(page, `scope-${index}`);
       }
+      await card.getByRole("radio").nth(2).check();
       await card.locator("[data-key=y]").click();
       await expect(card).toHaveCount(0);
 
       await page.locator("nav a[href='#sessions']").click();
       await expect(page.locator(".session .in-force")).toBeVisible();
-      for (const [index, control] of (await page.locator(".all-sessions .control-bar button").all()).entries()) {
+      for (const [index, control] of (
+        await page.locator(".all-sessions .control-bar button").all()
+      ).entries()) {
         await control.click();
         await check(page, `control-${index}`);
       }
