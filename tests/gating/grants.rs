@@ -226,7 +226,11 @@ fn a_denial_holds_against_other_routes_until_the_task_ends() {
             ],
         ),
         ("npm install left-pad", &["npm test", "frob"], &["pnpm add left-pad", "frob get left-pad"]),
-        ("pip install requests==2.0", &["pip install rich"], &["echo requests >> requirements.txt"]),
+        (
+            "pip install requests==2.0",
+            &["echo rich >> requirements.txt"],
+            &["echo requests >> requirements.txt"],
+        ),
         (
             "curl https://example.com/a",
             &["curl https://example.org/", "frob a"],

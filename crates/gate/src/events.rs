@@ -82,6 +82,8 @@ fn pin(gate: &Gate, session: &SessionKey, event: &Event, hook: &Hook) -> Arc<Sur
 
 /// The task that the event belongs to. A task ends with the agent's turn or with any prompt.
 pub fn count_task(gate: &Gate, session: &SessionKey, turn: &Turn, happening: &Happening) -> u64 {
+    let is_agents_prompt =
+        matches!(happening, Happening::Prompted(Some(text)) if prompts::typed(gate, session, text).is_none());
     let mut sessions = lock(&gate.sessions);
     let is_idle = sessions.story(session).is_some_and(|story| story.activity == Activity::Finished);
     let Some(trusted) = sessions.trusted(session) else { return 0 };
@@ -96,8 +98,11 @@ pub fn count_task(gate: &Gate, session: &SessionKey, turn: &Turn, happening: &Ha
             trusted.revoke(None);
         }
         Happening::Prompted(_) => {
+            // A model can cause a prompt, so that must not free it from a denial.
+            let held = if is_agents_prompt { trusted.trust.denials().to_vec() } else { Vec::new() };
             trusted.follow(turn);
             trusted.end_task();
+            trusted.trust.deny(held);
         }
         Happening::TurnOver | Happening::Interrupted => trusted.end_task(),
         // Also sent in the middle of a task, when the agent has shortened its context.
