@@ -82,8 +82,8 @@ fn pin(gate: &Gate, session: &SessionKey, event: &Event, hook: &Hook) -> Arc<Sur
 
 /// The task that the event belongs to. A task ends with the agent's turn or with any prompt.
 pub fn count_task(gate: &Gate, session: &SessionKey, turn: &Turn, happening: &Happening) -> u64 {
-    let is_agents_prompt =
-        matches!(happening, Happening::Prompted(Some(text)) if prompts::typed(gate, session, text).is_none());
+    let is_agents_prompt = matches!(happening, Happening::Prompted(text)
+        if text.as_ref().and_then(|text| prompts::typed(gate, session, text)).is_none());
     let mut sessions = lock(&gate.sessions);
     let is_idle = sessions.story(session).is_some_and(|story| story.activity == Activity::Finished);
     let Some(trusted) = sessions.trusted(session) else { return 0 };

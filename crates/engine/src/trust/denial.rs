@@ -30,14 +30,19 @@ impl Denial {
             matches!(reason, Reason::Inspect | Reason::Bookkeeping | Reason::AsksUser | Reason::AgentAsks)
         };
         let effects = asked.map(|judged| &judged.effect).filter(move |effect| !says_nothing(effect.reason));
-        let denials = effects.take(MAX_DENIALS).map(|effect| Self {
-            request: request.to_owned(),
-            reason: effect.reason,
-            target: known_target(effect),
-            name: known_target(effect).map(|target| short_name(effect.reason, &target)).unwrap_or_default(),
-            kind: Kind::of(call, effect, verdict.part_of(effect)),
+        let denials = effects.flat_map(|effect| {
+            let part = verdict.part_of(effect);
+            let kind = Kind::of(call, effect, part);
+            let targets = std::iter::once(known_target(effect)).chain(packages(effect, part).map(Some));
+            targets.map(move |target| Self {
+                request: request.to_owned(),
+                reason: effect.reason,
+                name: target.as_ref().map(|target| short_name(effect.reason, target)).unwrap_or_default(),
+                target,
+                kind: kind.clone(),
+            })
         });
-        denials.collect()
+        denials.take(MAX_DENIALS).collect()
     }
 
     /// `text` is [`text_of`] the call.
@@ -99,6 +104,14 @@ pub fn text_of(call: &Call) -> String {
         Action::Write { content, .. } => content.to_lowercase(),
         _ => call.input.to_string().to_lowercase(),
     }
+}
+
+/// What an installer is given, where its effect names no package. The first two words are as in `pip install`.
+fn packages(effect: &Effect, part: Option<&Part>) -> impl Iterator<Item = String> {
+    let part = part.filter(|_| effect.reason == Reason::NewDependency && effect.target.is_none());
+    let words = part.into_iter().flat_map(|part| part.plain_words.iter().skip(2).flatten());
+    let is_name = |word: &&String| word.starts_with(char::is_alphanumeric) && *word != "install";
+    words.filter(is_name).map(|word| word.to_lowercase())
 }
 
 fn moves(part: &Part) -> bool {
