@@ -85,11 +85,22 @@ fn hides_command(effect: &Effect, part: Option<&Part>) -> bool {
     part.is_some_and(|part| matches!(part.words.first(), Some(None)))
         || (effect.reason == Reason::UnknownUntilRun && effect.target.is_none())
         || (effect.reason == Reason::UnknownFlag && effect.target.as_deref().is_some_and(hides_subcommand))
+        || (effect.reason == Reason::UnknownUntilRun && part.is_some_and(may_hide_a_method))
         || (effect.reason == Reason::UnknownPath && part.is_some_and(copies_between_hosts))
 }
 
 fn hides_subcommand(target: &str) -> bool {
     !target.starts_with('-') && target.contains(UNKNOWN)
+}
+
+/// Its unknown word may be the option that turns a read into a remote change.
+fn may_hide_a_method(part: &Part) -> bool {
+    let words: Vec<&str> = part.plain_words.iter().flatten().map(String::as_str).collect();
+    match words.as_slice() {
+        ["gh" | "glab", "api", ..] => true,
+        ["curl" | "wget", rest @ ..] => rest.iter().any(|word| word.contains("://")),
+        _ => false,
+    }
 }
 
 /// Its unknown path may be on another machine.

@@ -88,10 +88,11 @@ impl Walk<'_> {
         self.write_content(target, Some(&content));
         let (Some(sources), Some(to)) = (self.spots(source), self.real_path(target)) else { return };
         for from in sources.into_iter().map(|spot| self.resolve_entry(&spot.written)).collect::<Vec<_>>() {
-            // Temp folders are emptied without asking, so the project must not lose its only copy to one.
-            let leaves = self.place(&from) == Place::Project && self.place(&to) == Place::Temp;
+            // Temp folders are emptied without asking, so nothing must lose its only copy to one.
+            let leaves = self.place(&from) != Place::Temp && self.place(&to) == Place::Temp;
             let may_be_folder = self.is_folder(&from) || !self.exists(&from) && from.extension().is_none();
-            if leaves && may_be_folder || self.root_of(&from) == Some(&from) {
+            let is_outside = self.place(&from) != Place::Project;
+            if leaves && (may_be_folder || is_outside) || self.root_of(&from) == Some(&from) {
                 self.delete(&Word::path(&from));
             }
             self.changes.moves.push((to.clone(), from));
