@@ -2,11 +2,13 @@ import { useEffect, useRef } from "preact/hooks";
 import { snapshots } from "../api/live";
 import type { Session } from "../api/types";
 import { folderName } from "../card/actions";
-import { Quote } from "../card/Origin";
+import { Quote, speakerOf } from "../card/Origin";
 import { agentName } from "../names";
 import { ago } from "../state/clock";
 import { fetchSessions, keyOf, sessions } from "../state/sessions";
 import { useOrderReports, useShiftReports } from "../state/steady";
+import { Whose } from "../team/parts";
+import { chooseSpace, isMe, isShared, may } from "../team/state";
 import { AllSessions } from "../trust/AllSessions";
 import { SessionTrust, whyMode } from "../trust/SessionTrust";
 import { Icon, type IconName } from "../ui/Icon";
@@ -79,22 +81,29 @@ function SessionCard({ session }: { session: Session }) {
         <h2>
           <Literal text={project ? folderName(project) : agentName(agent)} />
         </h2>
-        <span class="badge">{say(`sessions-activity-${activity}`)}</span>
+        <span class="badge">
+          {say(activity === "waiting" && isShared.value ? "team-waiting" : `sessions-activity-${activity}`)}
+        </span>
         <p class="origin">
-          <Literal text={`${agentName(agent)} · ${host}`} />
+          <Literal text={isShared.value ? agentName(agent) : `${agentName(agent)} · ${host}`} />
         </p>
       </header>
-      <Quote speaker={say("context-prompt")} text={session.prompt} />
+      <Whose space={session.space} machine={host} owner={session.owner} />
+      <Quote speaker={speakerOf(session.owner)} text={session.prompt} />
       <Tally session={session} />
       <SessionTrust session={session} />
       <footer>
         <Policy session={session} />
-        {activity === "waiting" && (
+        {activity === "waiting" && may("approver", session.space) && (
           <a class="text-button" href="#pending">
             {say("sessions-answer")}
           </a>
         )}
-        <a class="text-button" href={`#history?${new URLSearchParams({ session: session.id })}`}>
+        <a
+          class="text-button"
+          href={`#history?${new URLSearchParams({ session: session.id })}`}
+          onClick={() => chooseSpace(session.space)}
+        >
           {say("screens-history")}
         </a>
       </footer>
@@ -111,11 +120,13 @@ export function Sessions() {
     (a, b) => LOOKS[a.activity].rank - LOOKS[b.activity].rank || b.started_at - a.started_at,
   );
   useOrderReports(shown.map(keyOf));
+  // On a shared desk, what is set for all sessions reaches only the member's own machines.
+  const own = shown.filter(({ owner }) => isMe(owner));
   return (
     <>
       <h1 class="screen-title">{say("screens-sessions")}</h1>
       <Problem text={problem.value} />
-      <AllSessions sessions={shown} />
+      {(!isShared.value || own.length > 0) && <AllSessions sessions={own} />}
       {sessions.value?.size === 0 && (
         <Empty icon="pulse" title={say("sessions-empty")} detail={say("sessions-empty-detail")} />
       )}

@@ -1,6 +1,7 @@
 import { useId, useRef } from "preact/hooks";
 import type { Session } from "../api/types";
 import { useShiftReports } from "../state/steady";
+import { isShared, may } from "../team/state";
 import { Problem } from "../ui/notices";
 import { say } from "../words";
 import { ControlBar } from "./ControlBar";
@@ -14,7 +15,7 @@ export function AllSessions({ sessions }: { sessions: Session[] }) {
   return (
     <section class="session all-sessions" aria-labelledby={heading} ref={element}>
       <div class="screen-head">
-        <h2 id={heading}>{say("trust-all-sessions")}</h2>
+        <h2 id={heading}>{say(isShared.value ? "team-own-machines" : "trust-all-sessions")}</h2>
         {sessions.some(({ trust }) => trust.grants.length > 0) && (
           <button
             type="button"
@@ -27,7 +28,7 @@ export function AllSessions({ sessions }: { sessions: Session[] }) {
         )}
       </div>
       <Problem text={problem} />
-      <ControlBar />
+      <ControlBar tightensOnly={!sessions.every(({ space }) => may("approver", space))} />
     </section>
   );
 }
