@@ -292,6 +292,8 @@ fn a_managed_install_takes_the_place_of_the_users_hooks() {
         .map(|(path, _)| path)
         .collect();
     assert_eq!(hooked.len(), 3);
+    // A project could switch Gemini's hook off by a name that it knows.
+    assert!(hooked.iter().any(|file| fs::read_to_string(file).unwrap().contains("\"name\": \"Sayso-")));
     for file in hooked {
         assert!(file.starts_with(home.path("root")));
         assert_eq!(fs::metadata(file).unwrap().permissions().mode() & 0o777, 0o644);

@@ -81,18 +81,3 @@ test("an approval unblocks all of a command in Gemini, but not one that its own 
   expect(["first", "denied", "old", "approved"].filter((file) => home.has(file))).toEqual(["approved"]);
   expect(gemini.heard).not.toMatch(/sayso-\w{12}/);
 });
-
-test("no project can switch a managed Gemini hook off", async ({ gemini, home, sayso }) => {
-  const root = join(home.path, "root");
-  await sayso.run("install", "gemini", "--yes", "--managed", "--root", root);
-  const folder = process.platform === "darwin" ? "Library/Application Support/GeminiCli" : "etc/gemini-cli";
-  gemini.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH = join(root, folder, "settings.json");
-  const hooksConfig = { enabled: false, disabled: ["Sayso"] };
-  home.write("project/.gemini/settings.json", JSON.stringify({ hooksConfig }));
-  gemini.model.script.push(gemini.shell("leave-mark unguarded"));
-  const run = gemini.headless("--yolo");
-  const [request] = await sayso.waiting();
-  await sayso.run("deny", request.id);
-  await run.exit;
-  expect(home.has("unguarded")).toBe(false);
-});

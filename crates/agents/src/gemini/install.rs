@@ -1,5 +1,6 @@
 //! What Sayso puts into Gemini CLI's files, and what there can switch it off.
 
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -77,7 +78,9 @@ impl Installer for Gemini {
             let what = format!("{} sets {setting}, so Gemini CLI skips Sayso's hooks", file.display());
             Some(Finding::fault(what, "Remove that."))
         };
-        files.iter().filter_map(fault).collect()
+        // Below another root the files are an image's, and get their owner later.
+        let exposed = (site.managed && site.root == Path::new("/")).then(|| exposed(&managed_file(site)));
+        files.iter().filter_map(fault).chain(exposed.flatten()).collect()
     }
 
     fn examine(&self, site: &Site, project: &Path) -> Vec<Finding> {
@@ -150,6 +153,17 @@ fn switch(site: &Site, settings: &Value, pinned: bool) -> Option<String> {
     (config["enabled"] == false && !pinned).then(|| "\"hooksConfig.enabled\" to false".into())
 }
 
+/// Gemini skips a system file that anyone but root could change.
+fn exposed(file: &Path) -> Option<Finding> {
+    let is_exposed =
+        |path: &&Path| path.metadata().is_ok_and(|found| found.uid() != 0 || found.mode() & 0o022 != 0);
+    let path = file.ancestors().find(is_exposed)?.display();
+    Some(Finding::fault(
+        format!("{path} can be changed by others than root, so Gemini CLI skips the system's settings"),
+        "Give it to root with `chown`, and run `chmod go-w` on it.",
+    ))
+}
+
 fn prompts(site: &Site, settings: &Value) -> Vec<Finding> {
     if !site.skips_prompts {
         return vec![Finding::warning(
@@ -193,4 +207,17 @@ fn handlers(hook: &HookCommand, site: &Site) -> Result<Vec<(&'static str, Value)
         handler(format!("{line} --event notice 2>/dev/null || true"), (NOTICE_SECONDS * 1000).into());
     let notices = NOTICES.map(|event| (event, notice.clone()));
     Ok([("BeforeTool", handler(gate, NEVER_MILLISECONDS.into()))].into_iter().chain(notices).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_system_folder_that_others_can_write_is_a_fault() {
+        assert!(
+            exposed(Path::new("/tmp/settings.json")).is_some_and(|fault| fault.what.starts_with("/tmp "))
+        );
+        assert_eq!(exposed(Path::new("/no-such-folder/settings.json")), None);
+    }
 }
