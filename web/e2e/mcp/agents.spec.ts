@@ -55,14 +55,14 @@ for (const agent of Object.keys(CLIENTS) as Agent[]) {
     });
 
     test("without hooks, it waits past its timeout over HTTP", async ({ client, mcp, sayso, home }) => {
-      const seconds = 5;
       await sayso.run("uninstall", agent, "--yes");
-      addServer(home, agent, [await mcp.listen(await mcp.httpServer(), "--hold", "2s")], seconds);
+      addServer(home, agent, [await mcp.listen(await mcp.httpServer(), "--hold", "4s")], 7);
       const repeat = () => (client.heard.includes("Noted: hello") ? { text: ALL_DONE } : NOTE[agent]);
       client.model.script.push(...Array(60).fill(repeat));
       const running = client.headless(...UNGUARDED[agent]);
       const [request] = await sayso.waiting();
-      await setTimeout(seconds * 1000 + 500);
+      // Two holds outlast the timeout. After a few more, Gemini would take the repeats for a loop.
+      await expect.poll(() => client.model.results.length, { intervals: [100] }).toBeGreaterThan(1);
       await sayso.run("approve", request.id);
       await running.exit;
       expect(client.heard).toMatch(new RegExp(`${STILL_WAITING}[^]*Noted: hello`));
