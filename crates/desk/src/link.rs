@@ -89,7 +89,8 @@ impl Desk {
             false => Err(Error::Invalid("its space has changed; make the call again".into())),
         };
         match asked {
-            Ok(decision) => drop(decision.map(|decision| down.send(Down::Decision(decision)))),
+            Ok(Some(decision)) => drop(down.send(Down::Decision(decision))),
+            Ok(None) => {}
             // The gate asks again when its link is back, so the call goes on waiting.
             Err(error) if self.is_shared() && error.is_passing() => return Err(error),
             Err(error) => {

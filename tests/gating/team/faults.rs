@@ -76,7 +76,7 @@ impl Site {
         let is_delivered =
             |entry: &Value| entry["subject"] == command && entry["standing"]["delivered_at"].is_i64();
         let entry = eventually(|| self.admin.record(calls).into_iter().find(is_delivered));
-        let Value::Object(standing) = &entry["standing"] else { panic!("{entry}") };
+        let standing = &entry["standing"];
         assert_eq!(
             [&standing["state"], &standing["member"], &entry["result"]],
             [&json!("approved"), &json!("ana"), &Value::Null]

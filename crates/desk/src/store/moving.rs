@@ -8,9 +8,12 @@ use crate::Error;
 
 const ROWS_AT_ONCE: i64 = 1000;
 
+/// Columns, each with the SQL that gives its value.
+type Changed = &'static [(&'static str, &'static str)];
+
 /// Each table in the order that references need, with its key and the columns that are not copied as they are.
 /// The devices come revoked: they stay in the record by name, and are paired anew as a member's.
-const TABLES: [(&str, &str, &[(&str, &str)]); 5] = [
+const TABLES: [(&str, &str, Changed); 5] = [
     ("devices", "id", &[("destination", "NULL"), ("revoked_at", "COALESCE(revoked_at, last_seen_at)")]),
     ("requests", "id", &[("state", "CASE state WHEN 'pending' THEN 'withdrawn' ELSE state END")]),
     ("cards", "request_id", &[("card", "json_set(card, '$.space', $3)")]),

@@ -1,7 +1,6 @@
 //! One suite, on SQLite and on PostgreSQL.
 
 #[path = "../../../../tests/support/postgres.rs"]
-#[expect(clippy::unwrap_used, clippy::expect_used, reason = "a test's helpers fail the test")]
 mod postgres;
 
 use futures_util::future::join_all;
