@@ -107,6 +107,7 @@ impl Hooked {
         }
         let at_hook = gate.judge(&self.source, &self.call);
         if at_relay.outcome == Outcome::Deny
+            || at_relay.terms.iter().any(|terms| !self.verdict.terms.contains(terms))
             || Approval::of(&self.verdict, self.until).still_holds(&at_hook).is_err()
         {
             return false;
