@@ -5,7 +5,6 @@ use std::io::Write;
 
 use clap::Args;
 use sayso_agents::install::NativeRule;
-use sayso_engine::Outcome;
 use sayso_engine::policy::{Document, Place, Policy, Rule, edit};
 use sayso_gate::disk::Disk;
 use sayso_gate::rulebook::editing::{self, Draft};
@@ -106,16 +105,6 @@ impl Found {
                 });
             }
         }
-        Ok(Self(entries))
-    }
-
-    /// The ask rules that installing for `target` would otherwise switch off.
-    pub fn overridden(paths: &Paths, target: Target) -> anyhow::Result<Self> {
-        if !target.installer.overrides_ask_rules() {
-            return Ok(Self(Vec::new()));
-        }
-        let Self(mut entries) = Self::in_agents(paths, &[target])?;
-        entries.retain(|entry| entry.rule.as_ref().is_some_and(|rule| rule.outcome == Outcome::Ask));
         Ok(Self(entries))
     }
 

@@ -10,7 +10,6 @@ use sayso_agents::install::Site;
 use sayso_protocol::ids;
 use sayso_protocol::paths::Paths;
 
-use super::import::Found;
 use crate::installation::{Plan, Target};
 use crate::{client, dialogue, terminal};
 
@@ -61,14 +60,6 @@ impl Install {
         let summary = summary(&plan);
         plan.apply(paths)?;
         dialogue::done(summary)?;
-        // A policy that does not load is the doctor's to report.
-        if let Some(rules) = Found::overridden(paths, agent).ok().filter(Found::has_new) {
-            writeln!(
-                terminal::out(),
-                "  Sayso answers {title}'s prompts, so these rules ask only if it has them too:"
-            )?;
-            rules.offer(paths, terms.yes)?;
-        }
         agent.version().and_then(|version| agent.too_old(&version)).iter().try_for_each(dialogue::report)?;
         let next = match client::probe(paths) {
             Ok(_) => format!("New {title} sessions are gated."),

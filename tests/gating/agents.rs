@@ -154,6 +154,32 @@ fn only_what_is_fully_known_leaves_the_sandbox_unasked() {
 }
 
 #[test]
+fn a_prompt_from_codexs_own_rules_goes_to_a_person() {
+    let fetch = "prefix_rule(pattern=['git', ['pull', 'fetch']], decision='prompt')";
+    let cases = [
+        (".codex", fetch, "git fetch", true),
+        (".codex", fetch, "ls && git 'fe'tch origin", true),
+        (".codex", fetch, "git add -A", false),
+        ("project/.codex", fetch, "git fetch", true),
+        (".codex", "prefix_rule(pattern=['git'])\n# decision='prompt'", "git fetch", false),
+        (".codex", "for word in WORDS:\n  prefix_rule(pattern=[word], decision='prompt')", "git fetch", true),
+    ];
+    for (folder, rules, command, asks) in cases {
+        let daemon = Daemon::new();
+        daemon.write(&format!("{folder}/rules/mine.rules"), rules);
+        let call = daemon.codex("Bash", command);
+        assert_eq!(daemon.send_as("codex", &call).said(), Said::Nothing);
+        let hook = daemon.send_as("codex", &second_event(&call));
+        if asks {
+            let request = eventually(|| daemon.json("pending --json").pop());
+            assert_eq!(reasons(&request), "agent-asks", "{rules}: {command}");
+            daemon.approve(&request);
+        }
+        assert_eq!(hook.said(), Said::Allow, "{rules}: {command}");
+    }
+}
+
+#[test]
 fn typing_into_a_running_program_always_asks() {
     let daemon = Daemon::new();
     let typed = |chars| second_event(&daemon.call("write_stdin", json!({"session_id": 1, "chars": chars})));

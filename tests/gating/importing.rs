@@ -169,16 +169,3 @@ fn saysos_own_file_and_a_broken_one_give_no_rule() {
     assert_eq!(listed.len(), 1);
     assert!(listed[0]["why"].as_str().unwrap().contains("not valid JSON"));
 }
-
-#[test]
-fn installing_for_codex_keeps_its_prompt_rules_asking_and_allows_nothing() {
-    let home = Home::new();
-    home.write(".codex/rules/default.rules", CODEX);
-    home.stdout("install codex --yes");
-    for command in ["cargo test", "frob up"] {
-        assert_eq!(home.json(&format!("check --json --agent codex -- '{command}'"))[0]["outcome"], "ask");
-    }
-    home.write(".codex/rules/later.rules", "prefix_rule(pattern=['ls'], decision='prompt')");
-    let report = home.sayso("doctor").output().unwrap().stdout;
-    assert!(String::from_utf8(report).unwrap().contains("sayso import codex"));
-}

@@ -69,6 +69,11 @@ pub trait Agent: Sync {
         false
     }
 
+    /// Whether a prompt that it hands over may come from one of its user's own ask rules, which Sayso keeps.
+    fn insists(&self, _proposal: &Proposal, _surroundings: &sayso_engine::Surroundings) -> bool {
+        false
+    }
+
     /// What the hook prints to make a turn go on with `message`, for an agent whose calls can outlive a turn.
     fn go_on(&self, _message: &str) -> Option<Output> {
         None

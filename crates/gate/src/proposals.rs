@@ -45,7 +45,7 @@ pub fn handle(
         if earlier.as_ref().is_some_and(|call| call.is_approved(&verdict)) {
             return now(Response::Allow);
         }
-        if earlier.is_none() || !agent.hands_over_prompt() {
+        if earlier.is_none() || !agent.hands_over_prompt() || agent.insists(&proposal, &source.surroundings) {
             verdict = asked_by_agent(verdict, &proposal);
         }
         if let Some(call) = earlier {

@@ -47,7 +47,6 @@ pub fn findings(paths: &Paths, target: Target, project: &[PathBuf], is_running: 
         }
     };
     findings.insert(0, version);
-    findings.extend(super::lost_rules(paths, target));
     findings
 }
 

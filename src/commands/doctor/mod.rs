@@ -15,7 +15,6 @@ use sayso_protocol::paths::Paths;
 use serde::Serialize;
 
 use super::Format;
-use super::import::Found;
 use crate::dialogue::{self, counted};
 use crate::installation::Target;
 use crate::{client, terminal};
@@ -82,17 +81,6 @@ pub fn agents(paths: &Paths, targets: &[Target]) -> Vec<Area> {
             findings: examination.join().unwrap_or_else(failed),
         });
         areas.collect()
-    })
-}
-
-/// The agent's own ask rules that no longer ask.
-pub fn lost_rules(paths: &Paths, target: Target) -> Option<Finding> {
-    Found::overridden(paths, target).ok().filter(Found::has_new).map(|_| {
-        let what = format!(
-            "{} has rules that ask and that Sayso's policy lacks, so Sayso may pass those calls",
-            target.title()
-        );
-        Finding::warning(what, format!("Run `sayso import {}`.", target.name()))
     })
 }
 

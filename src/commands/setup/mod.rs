@@ -68,9 +68,6 @@ impl Setup {
         if !self.no_import {
             optional("sayso import", import(paths, &gated, yes, is_first))?;
         }
-        for &target in &gated {
-            doctor::lost_rules(paths, target).iter().try_for_each(dialogue::report)?;
-        }
         if is_first && !self.no_replay {
             optional("sayso replay", replay::offer(paths, yes))?;
         }

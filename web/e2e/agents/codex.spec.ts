@@ -44,6 +44,17 @@ test("a script cannot hide that it leaves the sandbox", async ({ codex, home, sa
   expect(home.has("hidden")).toBe(false);
 });
 
+test("its own prompt rule still asks, though Sayso would pass the call", async ({ codex, home, sayso }) => {
+  home.write(".codex/rules/mine.rules", 'prefix_rule(pattern=["touch", "ruled"], decision="prompt")\n');
+  codex.model.script.push(exec("touch free"), exec("touch ruled"));
+  const { exit } = codex.headless();
+  const [{ id, card }] = await sayso.waiting();
+  expect(card.causes).toMatchObject([{ reason: "agent-asks" }]);
+  await sayso.run("deny", id);
+  await exit;
+  expect([home.has("free"), home.has("ruled")]).toEqual([true, false]);
+});
+
 test("nothing can be typed into a shell that was approved", async ({ codex, home, sayso }) => {
   codex.model.script.push(exec("bash --norc -i", { tty: true, yield_time_ms: 500 }), () => ({
     tool: "write_stdin",

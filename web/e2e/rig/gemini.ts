@@ -6,7 +6,6 @@ import type { Step, ToolCall } from "./model";
 export class Gemini extends Client {
   readonly name = "gemini";
   readonly title = "Gemini CLI";
-  override readonly installFlags = ["--prompts", "skip"];
   override readonly report = [{ tool: "complete_task", input: { result: { response: "Done." } } }];
   readonly program = [process.execPath, installed("@google/gemini-cli/bundle/gemini.js")];
   protected readonly ready = "Type your message";

@@ -97,7 +97,7 @@ impl Installer for Codex {
     }
 
     fn hooks_file(&self, site: &Site) -> PathBuf {
-        if site.managed { managed_file(site) } else { user_hooks(site) }
+        if site.managed { managed_file(&site.root) } else { user_hooks(site) }
     }
 
     fn faults(&self, site: &Site, draft: &Draft, program: Option<&Program>) -> Vec<Finding> {
@@ -110,7 +110,7 @@ impl Installer for Codex {
         if site.managed {
             return findings;
         }
-        let managed = managed_file(site);
+        let managed = managed_file(&site.root);
         if disk.value(&managed).is_ok_and(|rules| rules["allow_managed_hooks_only"] == true) {
             findings.push(Finding::fault(
                 format!(
@@ -137,11 +137,7 @@ impl Installer for Codex {
         let folders = [site.folder.clone(), project.join(".codex")];
         let files =
             folders.iter().flat_map(|folder| ["hooks.json", "config.toml"].map(|name| folder.join(name)));
-        files.chain([managed_file(site)]).collect()
-    }
-
-    fn overrides_ask_rules(&self) -> bool {
-        true
+        files.chain([managed_file(&site.root)]).collect()
     }
 
     fn rules(&self, site: &Site) -> Vec<NativeRule> {
@@ -157,8 +153,8 @@ fn config_file(site: &Site) -> PathBuf {
     site.folder.join("config.toml")
 }
 
-fn managed_file(site: &Site) -> PathBuf {
-    site.root.join("etc/codex/requirements.toml")
+pub fn managed_file(root: &Path) -> PathBuf {
+    root.join("etc/codex/requirements.toml")
 }
 
 /// Not in `~/.agents`, where other agents would find them too.

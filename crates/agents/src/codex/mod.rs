@@ -5,6 +5,7 @@ pub(crate) mod history;
 mod install;
 mod payload;
 mod pending;
+mod prompts;
 mod reply;
 mod rules;
 mod script;
@@ -61,6 +62,10 @@ impl Agent for Codex {
 
     fn hands_over_prompt(&self) -> bool {
         true
+    }
+
+    fn insists(&self, proposal: &Proposal, surroundings: &sayso_engine::Surroundings) -> bool {
+        prompts::may_come_from_rule(&proposal.call, surroundings)
     }
 
     fn go_on(&self, message: &str) -> Option<Output> {

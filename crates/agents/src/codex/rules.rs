@@ -1,7 +1,7 @@
 //! Reads Codex's `*.rules` files. They are Starlark programs, of which only plain calls are understood.
 
 use std::iter::Peekable;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::Chars;
 
 use sayso_engine::Outcome;
@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::NAME;
 use crate::install::hook_table::BOM;
 use crate::install::native::{self, Translation};
-use crate::install::{Draft, NativeRule, entries};
+use crate::install::{Draft, InstallError, NativeRule, entries};
 
 /// The alternatives in a pattern multiply.
 const MAX_COMMANDS: usize = 200;
@@ -20,26 +20,44 @@ type Text<'a> = Peekable<Chars<'a>>;
 
 pub fn read(folder: &Path) -> Vec<NativeRule> {
     let mut rules = Vec::new();
-    for file in entries(folder).iter().filter(|file| file.extension().is_some_and(|ending| ending == "rules"))
-    {
-        match Draft::default().read(file) {
-            Ok(text) => {
-                let text = text.unwrap_or_default();
-                rules.extend(
-                    statements(text.trim_start_matches(BOM)).iter().map(|statement| rule(file, statement)),
-                );
-            }
-            Err(error) => rules.push(NativeRule::unreadable(file, error.cause())),
+    for (file, program) in programs(folder) {
+        match program {
+            Ok(statements) => rules.extend(statements.iter().map(|statement| rule(&file, statement))),
+            Err(error) => rules.push(NativeRule::unreadable(&file, error.cause())),
         }
     }
     rules
 }
 
+/// The pattern of each rule that may prompt. It is null where the rule cannot be read.
+pub fn prompting(folder: &Path) -> Vec<Value> {
+    let pattern = |statement: &String| match prefix_rule(statement) {
+        Some(mut fields) => (fields.remove("decision")? == "prompt").then(|| fields.remove("pattern")),
+        None => (statement.contains("prompt") && !statement.starts_with("network_rule")).then_some(None),
+    };
+    let patterns = programs(folder).flat_map(|(_, program)| match program {
+        Ok(statements) => statements.iter().filter_map(pattern).collect(),
+        Err(_) => vec![None],
+    });
+    patterns.map(Option::unwrap_or_default).collect()
+}
+
+/// Each rules file in `folder`, with its statements.
+fn programs(folder: &Path) -> impl Iterator<Item = (PathBuf, Result<Vec<String>, InstallError>)> {
+    let is_rules = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "rules");
+    entries(folder).into_iter().filter(is_rules).map(|file| {
+        let text = Draft::default().read(&file).map(Option::unwrap_or_default);
+        (file, text.map(|text| statements(text.trim_start_matches(BOM))))
+    })
+}
+
+fn prefix_rule(statement: &str) -> Option<Map<String, Value>> {
+    arguments(&mut statement.strip_prefix("prefix_rule")?.chars().peekable())
+}
+
 fn rule(file: &Path, statement: &str) -> NativeRule {
     let text = statement.split_whitespace().collect::<Vec<_>>().join(" ");
-    let Some(fields) =
-        statement.strip_prefix("prefix_rule").and_then(|rest| arguments(&mut rest.chars().peekable()))
-    else {
+    let Some(fields) = prefix_rule(statement) else {
         return NativeRule::skipped(file, text, "it is not a `prefix_rule` with plain values");
     };
     let field = |name: &str| fields.get(name).unwrap_or(&Value::Null);

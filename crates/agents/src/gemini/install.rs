@@ -172,6 +172,13 @@ fn prompts(site: &Site, settings: &Value) -> Vec<Finding> {
         )];
     }
     let mut findings = Vec::new();
+    let servers = settings["mcpServers"].as_object().into_iter().flatten();
+    for (name, _) in servers.filter(|(_, server)| server["trust"] != true) {
+        findings.push(Finding::warning(
+            format!("Gemini CLI also prompts at its terminal for the tools of the MCP server {name:?}"),
+            "Run `sayso mcp wrap`, which guards it with or without hooks. Then set \"trust\": true in its entry.",
+        ));
+    }
     let named = settings["policyPaths"].as_array().filter(|paths| !paths.is_empty());
     if named.is_some_and(|paths| {
         !paths.iter().filter_map(Value::as_str).any(|path| path.contains(".gemini/policies"))

@@ -46,12 +46,6 @@ pub trait Installer: Sync {
     /// The user's own allow, ask and deny rules.
     fn rules(&self, site: &Site) -> Vec<NativeRule>;
 
-    /// Whether Sayso's answer also clears the prompts that the user's own ask rules raise. Those rules are then
-    /// lost unless they are imported.
-    fn overrides_ask_rules(&self) -> bool {
-        false
-    }
-
     /// What to ask before a [`Site::pass`] is used, for an agent whose prompts no hook can answer.
     fn consent(&self) -> Option<&'static str> {
         None
