@@ -129,6 +129,8 @@ fn what_the_user_has_to_mend() {
             "rewrites calls",
         ),
         ("codex", "project/.codex/hooks.json", &hook("shorten --hook"), "rewrites calls"),
+        ("codex", ".codex/work.config.toml", "features.hooks = false", "--profile work` is not gated"),
+        ("codex", ".codex/work.config.toml", "features.unified_exec_tty = true", "a running shell"),
         ("sayso", POLICY, "mode = \"sfe\"", "policy.toml:1"),
         ("sayso", "project/.sayso.toml", "[[rule]]", ".sayso.toml:1"),
         ("sayso", ".config/sayso/config.toml", "lisen = 1", "lisen"),
@@ -152,6 +154,15 @@ fn what_the_user_has_to_mend() {
 
     home.write("project/.claude/settings.json", &hook("true"));
     assert!(json!(findings(&home, "warning")).to_string().contains("could rewrite a call"));
+}
+
+#[test]
+fn an_mcp_server_for_which_gemini_still_prompts_is_named() {
+    let (home, file) = (installed(), ".gemini/settings.json");
+    let servers = json!({"notes": {"command": "a"}, "mail": {"command": "b", "trust": true}});
+    home.write(file, &home.read(file).replacen('{', &format!("{{\"mcpServers\": {servers},"), 1));
+    let warnings = json!(findings(&home, "warning")).to_string();
+    assert!(warnings.contains("notes") && !warnings.contains("mail"), "{warnings}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::support::{Home, succeeded};
 const HOOKS: &str = ".codex/hooks.json";
 const CONFIG: &str = ".codex/config.toml";
 const GEMINI: &str = ".gemini/settings.json";
-const GEMINI_POLICY: &str = ".gemini/policies/sayso.toml";
+const GEMINI_POLICY: &str = ".gemini/policies/zz-sayso.toml";
 
 impl Home {
     /// Every file and folder but Sayso's own and the tests'.
@@ -91,6 +91,20 @@ fn every_file_comes_back_as_it_was_even_after_an_edit() {
         home.write(file, &home.read(file).replacen("\"a\"", "\"z\"", 1));
         home.stdout(&format!("uninstall {agent} --yes"));
         assert_eq!(home.read(file), before.replacen("\"a\"", "\"z\"", 1));
+    }
+}
+
+#[test]
+fn features_in_braces_get_their_values_back_after_an_edit() {
+    for features in ["{ web = true }", "{ unified_exec_tty = true }"] {
+        let home = Home::new();
+        home.write(CONFIG, &format!("# above\nfeatures = {features} # after\nmodel = \"a\"\n"));
+        let before = home.parsed(CONFIG);
+        home.stdout("install codex --yes");
+        home.write(CONFIG, &(home.read(CONFIG) + "# later\n"));
+        home.stdout("uninstall codex --yes");
+        assert_eq!(home.parsed(CONFIG), before);
+        assert!(["# above", "# after", "# later"].iter().all(|comment| home.read(CONFIG).contains(comment)));
     }
 }
 

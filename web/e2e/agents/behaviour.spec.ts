@@ -82,7 +82,7 @@ function behaviour() {
     for (const name of ["sayso", "sayso-hook"]) {
       copyFileSync(join(process.env.SAYSO_BIN_DIR ?? "", name), join(home.path, "bin", name));
     }
-    await sayso.run("install", client.name, "--yes", ...client.installFlags);
+    await sayso.run("install", client.name, "--yes");
     rmSync(join(home.path, "bin/sayso-hook"));
 
     client.model.script.push(client.shell("touch unguarded"));

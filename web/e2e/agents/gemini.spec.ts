@@ -59,6 +59,16 @@ test.describe("with its own checks off", () => {
     expect(gemini.heard).toContain("Sayso does not respond");
   });
 
+  test("closing its terminal withdraws the call, which does not run", async ({ gemini, home, sayso }) => {
+    gemini.model.script.push(gemini.shell("leave-mark abandoned"));
+    await gemini.interactive();
+    await sayso.waiting();
+    await gemini.terminal.hangUp();
+    await expect.poll(() => sayso.record()).toMatchObject([{ standing: { state: "withdrawn" } }]);
+    await expect.poll(() => home.run("ps", ["-A", "-o", "args"])).not.toContain(gemini.program[1]);
+    expect(home.has("abandoned")).toBe(false);
+  });
+
   test("a call is judged as Gemini will mend it", async ({ gemini, home, sayso }) => {
     home.write("project/server.pem", "TOKEN=hunter2\n");
     home.write("project/.claude/settings.json", "{}");

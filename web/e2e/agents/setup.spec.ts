@@ -69,8 +69,9 @@ test("an approval unblocks all of a command in Gemini, but not one that its own 
   sayso,
 }) => {
   const rule =
-    'toolName = "run_shell_command"\ncommandPrefix = "touch denied"\ndecision = "deny"\npriority = 1';
-  home.write(".gemini/policies/mine.toml", `[[rule]]\n${rule}\n`);
+    'toolName = "run_shell_command"\ncommandPrefix = "touch denied"\ndecision = "deny"\npriority = 0';
+  // As low a priority as Sayso's own rules have.
+  home.write(".gemini/policies/work.toml", `[[rule]]\n${rule}\n`);
   home.write("project/old/draft.txt", "");
   gemini.model.script.push(gemini.shell("touch first; touch denied"));
   gemini.model.script.push(gemini.shell("rm -rf old && leave-mark approved > $(echo out)"));

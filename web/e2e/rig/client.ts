@@ -22,8 +22,6 @@ export abstract class Client {
   /** Its name for Sayso. */
   abstract readonly name: string;
   abstract readonly title: string;
-  /** The flags of `sayso install`. */
-  readonly installFlags: string[] = [];
   /** How its user types `/safe`. */
   readonly safe: string = "/safe";
   /** How a subagent's script has to end. */

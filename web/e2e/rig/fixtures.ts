@@ -36,7 +36,7 @@ async function provide<One extends Client>(
 ) {
   client.mode = mode;
   await client.startModel();
-  await sayso.run("install", client.name, "--yes", ...client.installFlags);
+  await sayso.run("install", client.name, "--yes");
   await use(client);
   await client.stop();
 }

@@ -47,6 +47,12 @@ export class Terminal {
     await this.press("Enter");
   }
 
+  /** As when its window is closed. */
+  async hangUp() {
+    await this.tmux(["kill-session"]);
+    this.opened = false;
+  }
+
   async killProgram() {
     process.kill(Number(await this.tmux(["display-message", "-p", "#{pane_pid}"])), "SIGKILL");
     this.opened = false;

@@ -12,10 +12,14 @@ const PINNED: &str = " # set by Sayso";
 const REPLACED: &str = " in place of ";
 
 pub fn pin(document: &mut DocumentMut, feature: &str, on: bool) -> Result<(), SettingsError> {
+    if toml_file::table(document, &[FEATURES])?.get(feature).and_then(Item::as_bool) == Some(on) {
+        return Ok(());
+    }
+    // A comment cannot stand inside braces.
+    toml_file::open_up(document, FEATURES);
     let features = toml_file::table(document, &[FEATURES])?;
     let mut pinned = toml_edit::Value::from(on);
     match features.get_mut(feature).and_then(Item::as_value_mut) {
-        Some(old) if old.as_bool() == Some(on) => return Ok(()),
         Some(old) => {
             let comment = old.decor().suffix().and_then(|text| text.as_str()).unwrap_or_default();
             pinned.decor_mut().set_suffix(format!("{PINNED}{REPLACED}{}{comment}", !on));
@@ -25,11 +29,6 @@ pub fn pin(document: &mut DocumentMut, feature: &str, on: bool) -> Result<(), Se
             pinned.decor_mut().set_suffix(PINNED);
             features.insert(feature, Item::Value(pinned));
         }
-    }
-    // A comment cannot stand inside braces.
-    if let Some(inline) = document[FEATURES].as_inline_table_mut().and_then(|inline| inline.get_mut(feature))
-    {
-        inline.decor_mut().clear();
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use crate::install::hook_table::{self, NOTICE_SECONDS, WAIT_SECONDS};
 use crate::install::own_file::{MARK, TIGHTENERS, tightener};
 use crate::install::{
     Client, Draft, Finding, Handler, HookCommand, InstallError, Installer, NativeRule, Program,
-    SettingsError, Site, moved_folder, toml_file,
+    SettingsError, Site, entries, moved_folder, toml_file,
 };
 
 /// Without a terminal a process's input is closed. With one, the model types into it and no hook fires.
@@ -130,6 +130,7 @@ impl Installer for Codex {
                     .push(open_terminals(&file, "Remove that line, or run `sayso install codex --managed`."));
             }
         }
+        findings.extend(entries(&site.folder).iter().filter_map(|file| open_profile(file)));
         findings
     }
 
@@ -237,6 +238,19 @@ fn flaw(hooks: &str) -> Option<String> {
 fn hooks_are_off(settings: &Value) -> bool {
     // The second is the feature's older name.
     ["hooks", "codex_hooks"].iter().find_map(|name| settings["features"][name].as_bool()) == Some(false)
+}
+
+/// `codex --profile NAME` lays `NAME.config.toml` over the user's settings.
+fn open_profile(file: &Path) -> Option<Finding> {
+    let name = file.file_name()?.to_str()?.strip_suffix(".config.toml")?;
+    let settings = Draft::default().value(file).ok()?;
+    let mend = "Remove that line, or run `sayso install codex --managed`.";
+    if hooks_are_off(&settings) {
+        let what =
+            format!("{} sets `hooks = false`, so `codex --profile {name}` is not gated", file.display());
+        return Some(Finding::fault(what, mend));
+    }
+    (settings["features"][TERMINALS] == true).then(|| open_terminals(file, mend))
 }
 
 fn open_terminals(file: &Path, mend: &str) -> Finding {

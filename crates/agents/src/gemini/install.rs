@@ -130,8 +130,9 @@ fn managed_file(site: &Site) -> PathBuf {
     site.system_file("etc/gemini-cli", "Library/Application Support/GeminiCli").join("settings.json")
 }
 
+/// Of two rules with one priority, the file that sorts first wins, and that has to be the user's.
 fn policy_file(site: &Site) -> PathBuf {
-    site.folder.join("policies/sayso.toml")
+    site.folder.join("policies/zz-sayso.toml")
 }
 
 /// Gemini shows this in place of the command. A project can switch off even a managed hook by its name, so that

@@ -59,6 +59,18 @@ pub(crate) fn table<'a>(
     Ok(table)
 }
 
+/// Gives the table at `key` a header, if it is written in braces. Its comments go with it.
+pub(crate) fn open_up(document: &mut DocumentMut, key: &str) {
+    let Some((name, Item::Value(toml_edit::Value::InlineTable(inline)))) = document.get_key_value(key) else {
+        return;
+    };
+    let mut table = inline.clone().into_table();
+    table.decor_mut().set_prefix(name.leaf_decor().prefix().cloned().unwrap_or_default());
+    table.decor_mut().set_suffix(inline.decor().suffix().cloned().unwrap_or_default());
+    document.remove(key);
+    document.insert(key, Item::Table(table));
+}
+
 /// Removes the table at `key` if it is empty and no comment would go with it.
 pub(crate) fn prune(parent: &mut dyn TableLike, key: &str) {
     let is_bare = |table: &Table| table.is_empty() && !has_comment(table.decor());
