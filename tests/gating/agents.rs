@@ -180,6 +180,19 @@ fn a_prompt_from_codexs_own_rules_goes_to_a_person() {
 }
 
 #[test]
+fn an_mcp_tool_that_codex_is_set_to_prompt_for_goes_to_a_person() {
+    let daemon = Daemon::new();
+    daemon.write(POLICY, "mode = 'open'\n");
+    daemon.write(".codex/config.toml", "[mcp_servers.my-notes.tools.add]\napproval_mode = 'prompt'\n");
+    let [list, add] = ["list", "add"].map(|tool| daemon.codex(&format!("mcp__my_notes__{tool}"), "a"));
+    for call in [&list, &add] {
+        assert_eq!(daemon.send_as("codex", call).said(), Said::Nothing);
+    }
+    assert_eq!(daemon.send_as("codex", &second_event(&list)).said(), Said::Allow);
+    assert_eq!(reasons(&daemon.held_as("codex", &second_event(&add)).1), "agent-asks");
+}
+
+#[test]
 fn typing_into_a_running_program_always_asks() {
     let daemon = Daemon::new();
     let typed = |chars| second_event(&daemon.call("write_stdin", json!({"session_id": 1, "chars": chars})));
