@@ -27,6 +27,9 @@ const PRAGMAS_WITH_ARGUMENT: &str = "table_info table_xinfo table_list index_lis
     foreign_key_list foreign_key_check integrity_check quick_check";
 const PRAGMAS: &str = "database_list user_version schema_version journal_mode page_count page_size freelist_count \
     foreign_keys encoding compile_options synchronous busy_timeout auto_vacuum application_id";
+/// These stand before a parenthesis and call nothing.
+const SYNTAX: &str = "and as between by case cast decimal distinct else except exists extract filter from group having \
+    in intersect join lateral like not numeric on or over select some then top union using values varchar when where";
 const SECRET_TABLES: &str = "pg_shadow pg_authid pg_user_mapping pg_user_mappings mysql.user";
 const FUNCTIONS: &str = "abs age any all array array_agg array_length array_position array_to_string ascii avg \
     bit_length bool_and bool_or btrim cardinality ceil ceiling char char_length character_length chr coalesce \
@@ -67,7 +70,7 @@ fn read_statements(program: &str, deeds: &mut Vec<Deed>) -> Option<()> {
     let lines: Vec<&str> =
         program.lines().map(|line| if is_harmless_client_command(line) { ";" } else { line }).collect();
     let sql = lines.join("\n").replace("\\G", ";");
-    let mut parsed = false;
+    let (mut parsed, mut is_ambiguous) = (false, false);
     // Dialects disagree on what is a string or a comment, and we do not know which one is spoken.
     let dialects: [&dyn Dialect; 4] =
         [&PostgreSqlDialect {}, &MySqlDialect {}, &SQLiteDialect {}, &DuckDbDialect];
@@ -78,12 +81,17 @@ fn read_statements(program: &str, deeds: &mut Vec<Deed>) -> Option<()> {
             return Some(());
         }
         require(is_small(&tokens) && !may_hide_statement(&sql, &tokens))?;
-        let is_ambiguous = tokens.iter().any(may_start_unseparated_write);
-        let Ok(statements) = Parser::new(dialect).with_tokens(tokens).parse_statements() else { continue };
+        is_ambiguous |= tokens.iter().any(may_start_unseparated_write);
+        let may_hide_deed = has_disputed_marks(&sql) && may_do_more_than_read(&tokens);
+        let Ok(statements) = Parser::new(dialect).with_tokens(tokens).parse_statements() else {
+            // A server may parse it, and run what the other dialects took for a comment or a name.
+            is_ambiguous |= may_hide_deed;
+            continue;
+        };
         require(statements.visit(&mut Reader { deeds }).is_continue())?;
-        require(!deeds.is_empty() || !is_ambiguous)?;
         parsed = true;
     }
+    require(!deeds.is_empty() || !is_ambiguous)?;
     // A client acts on a backslash or a leading dot, and MySQL runs what is inside `/*! */`.
     let for_the_client = sql.contains('\\') || lines.iter().any(|line| line.starts_with('.'));
     require(parsed && !for_the_client && !sql.contains("/*!") && !sql.contains("/*M!"))
@@ -141,8 +149,26 @@ fn is_small(tokens: &[Token]) -> bool {
 /// Whether a semicolon lies in a string or comment that a server might not see as one.
 fn may_hide_statement(sql: &str, tokens: &[Token]) -> bool {
     let separators = tokens.iter().filter(|token| **token == Token::SemiColon).count();
-    separators != sql.matches(';').count()
-        && ["#", "$", "`", "[", "/*", "--"].iter().any(|mark| sql.contains(mark))
+    separators != sql.matches(';').count() && has_disputed_marks(sql)
+}
+
+/// These begin a string, a name or a comment in some dialects only, or end in different places.
+fn has_disputed_marks(sql: &str) -> bool {
+    ["#", "$", "`", "[", "/*", "--"].iter().any(|mark| sql.contains(mark))
+}
+
+/// Seen without the parser: a word that writes, or the call of an unknown function.
+fn may_do_more_than_read(tokens: &[Token]) -> bool {
+    let mut tokens = tokens.iter().filter(|token| !matches!(token, Token::Whitespace(_))).peekable();
+    while let Some(token) = tokens.next() {
+        let Token::Word(word) = token else { continue };
+        let word = word.value.to_ascii_lowercase();
+        let is_call = tokens.peek() == Some(&&Token::LParen) && !listed(SYNTAX, &word);
+        if listed("into update", &word) || is_call && !listed(FUNCTIONS, &word) {
+            return true;
+        }
+    }
+    false
 }
 
 /// Breaks at the first thing that it does not understand.
@@ -217,6 +243,10 @@ impl Visitor for Reader<'_> {
     fn pre_visit_expr(&mut self, expression: &Expr) -> ControlFlow<()> {
         match expression {
             Expr::Function(function) => go_on_if(listed(FUNCTIONS, &catalog_name(&function.name))),
+            // Oracle and Snowflake advance a sequence with what looks like a column.
+            Expr::CompoundIdentifier(parts) => {
+                go_on_if(!parts.iter().any(|part| part.value.eq_ignore_ascii_case("nextval")))
+            }
             _ => go_on_if(true),
         }
     }

@@ -32,29 +32,49 @@ const RUNNERS: &str = "query queries statement run execute exec read write raw b
 const VERBS: &str = "select with values table show explain describe pragma insert update delete merge replace \
     upsert truncate drop create alter rename grant revoke comment vacuum analyze reindex cluster refresh call \
     do exec execute load copy import optimize repair flush kill begin start commit declare set reset lock \
-    attach detach prepare use shutdown checkpoint backup restore notify";
+    attach detach prepare use shutdown checkpoint backup restore notify undrop reassign export unload exchange \
+    discard msck dbcc install uninstall purge";
+/// Where a result is stored, or which action a tool takes.
+const DESTINATION_KEYS: &str = "destination dest into outfile";
+const ACTION_KEYS: &str = "action operation op method";
 
-/// The openings of statements that no sentence is likely to share.
-static UNMISTAKABLE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let pattern = r"(?: ^ | ; ) (?: \s | \( | --[^\n]*\n | /\*.*?\*/ )* (?:
-        delete \s+ from \s+ \S+ \s* (?: $ | ; | where\s | using\s | returning\s | as\s )
-        | (?: insert | replace | merge ) \s+ (?: [a-z]+ \s+ ){0,2} into \s+ \S+ \s* (?: \( | values | select | using | set\s )
-        | update \s+ (?: \S+ \s+ ){1,3} set \s+ \S+ \s* =
-        | (?: drop | truncate ) \s+ (?: table | database | schema | view | index | role | user ) \s+
-            (?: if \s+ exists \s+ )? \S+ \s* (?: $ | ; | , | cascade )
-        | alter \s+ table \s+ \S+ \s+ (?: add | drop | alter | rename | modify )
-        | create \s+ table \s+ (?: if \s+ not \s+ exists \s+ )? \S+ \s* (?: \( | as\s )
-        | with \s+ (?: recursive \s+ )? \S+ \s+ as \s* \( .* (?: delete \s+ from | insert \s+ into | update \s+ \S+ \s+ set ) \s
-    )";
-    let mut builder = RegexBuilder::new(pattern);
-    builder
+/// The openings of writes that no sentence is likely to share. `NAME` stands for a name, quoted or not.
+const WRITE: &str = r"(?:
+    delete \s+ from \s+ (?: only \s+ )? NAME
+        (?: \s* (?: $ | ; ) | \s+ (?: using | returning | as | limit | order \s+ by ) \s | \s+ (?: \w+ \s+ )? where\b )
+    | delete \s+ \w+ \s+ from \s+ NAME \s+ (?: \w+ \s+ ){0,3} join \s
+    | (?: insert | replace | merge ) \s+ (?: [a-z]+ \s+ ){0,2} into \s+ NAME \s* (?: (?: as \s+ )? \w+ \s+ )?
+        (?: \( | values | select | using | set\s )
+    | update \s+ (?: NAME \s+ ){1,3} set \s+ NAME \s* =
+    | (?: drop | truncate ) \s+ KIND \s+ (?: if \s+ exists \s+ )? NAME \s* (?: $ | ; | , | \( | cascade | restrict | on\s )
+    | truncate \s+ NAME \s* (?: ; | cascade | restart \s+ identity )
+    | alter \s+ KIND \s+ (?: if \s+ exists \s+ )? NAME \s+ (?: add | drop | alter | rename | modify | set | with | owner )
+    | create \s+ (?: or \s+ replace \s+ | unique \s+ )? KIND \s+ (?: if \s+ not \s+ exists \s+ )? NAME \s*
+        (?: \( | as \s+ select | on \s+ NAME \s* \( )
+    | (?: grant | revoke ) \s+ (?: all | select | insert | update | delete | usage | execute ) \b [\w\s,]* \s on \s
+    | with \s+ (?: recursive \s+ )? \S+ \s+ as \s* \( .* (?: delete \s+ from | insert \s+ into | update \s+ \S+ \s+ set ) \s
+    | (?-i: (?: TRUNCATE | DELETE \s+ FROM | INSERT \s+ INTO ) \s | (?: DROP | ALTER | CREATE ) \s+ (?i: KIND ) \s )
+)";
+const NAME: &str = r#"(?: "[^"]*" | `[^`]*` | \[[^\]]*\] | \S )+"#;
+const KIND: &str = r"(?: table | database | schema | (?: materialized \s+ )? view | index | role | user | sequence
+    | function | procedure | trigger | policy | extension | type )";
+
+/// A write at the start of a statement.
+static UNMISTAKABLE: LazyLock<Option<Regex>> =
+    LazyLock::new(|| write_after(r"(?: ^ | ; ) (?: \s | \( | --[^\n]*\n | /\*.*?\*/ )*"));
+/// One that follows something else, such as `IF 1 = 1` or a label.
+static EMBEDDED: LazyLock<Option<Regex>> = LazyLock::new(|| write_after(r"\b"));
+
+fn write_after(start: &str) -> Option<Regex> {
+    let write = WRITE.replace("NAME", NAME).replace("KIND", KIND);
+    RegexBuilder::new(&format!("{start}{write}"))
         .unicode(false)
         .ignore_whitespace(true)
         .case_insensitive(true)
         .dot_matches_new_line(true)
         .build()
         .ok()
-});
+}
 
 #[derive(Default)]
 pub struct Found {
@@ -68,6 +88,10 @@ pub struct Found {
 struct Names {
     is_database: bool,
     is_runner: bool,
+    /// Its `text` or `body` is no prose.
+    runs_queries: bool,
+    /// The tool's own name says SQL, so a statement may be under any key.
+    says_sql: bool,
     /// It searches documents or the web, where people ask about SQL.
     is_search: bool,
 }
@@ -76,9 +100,12 @@ impl Names {
     fn of(server: &str, tool: &str) -> Self {
         let tool = name_words(tool);
         let is_database = says(&tool, DATABASES) || says(&name_words(server), DATABASES);
+        let is_runner = tool.iter().all(|word| listed(RUNNERS, word));
         Self {
             is_database,
-            is_runner: tool.iter().all(|word| listed(RUNNERS, word)),
+            is_runner,
+            runs_queries: is_runner && says(&tool, QUERY_KEYS),
+            says_sql: says(&tool, "sql"),
             is_search: says(&tool, "docs documentation") || !is_database && says(&tool, "*search"),
         }
     }
@@ -88,6 +115,10 @@ impl Names {
         !self.is_search
             && (ends_in(key, QUERY_KEYS) && (self.is_database || self.is_runner)
                 || ends_in(key, COMMAND_KEYS) && self.is_database)
+    }
+
+    fn may_hold_write(&self, key: &[String]) -> bool {
+        !self.is_search && (self.is_database || self.runs_queries || !says(key, PROSE_KEYS))
     }
 }
 
@@ -102,9 +133,10 @@ pub fn read(server: &str, tool: &str, input: &Value, is_marked: bool) -> Found {
     let (mut texts, mut bytes) = (0, 0);
     for_each_text(input, &[], false, &mut |key, is_beside, text| {
         let is_sql = names_sql(key)
-            || names.expects_statement(key) && begins_like_sql(text)
+            || names.expects_statement(key) && (begins_like_sql(text) || holds(&EMBEDDED, text))
+            || names.says_sql && !names.is_search && !is_beside && begins_like_sql(text) && !is_one_word(text)
             // A harmless statement in one argument must not vouch for another in the next.
-            || is_marked && (ends_in(key, QUERY_KEYS) || !is_beside && !is_identifier(text));
+            || is_marked && (ends_in(key, QUERY_KEYS) || !is_beside && !is_harmless_name(key, text));
         if is_sql {
             (texts, bytes) = (texts + 1, bytes + text.len());
             found.is_found = true;
@@ -113,7 +145,7 @@ pub fn read(server: &str, tool: &str, input: &Value, is_marked: bool) -> Found {
                 false => vec![Deed::Does(Reason::TooComplex)],
             };
             found.reasons.extend(deeds.into_iter().map(reason));
-        } else if !names.is_search && (names.is_database || !says(key, PROSE_KEYS)) && is_unmistakable(text) {
+        } else if names.may_hold_write(key) && begins_like_sql(text) && holds(&UNMISTAKABLE, text) {
             found.reasons.insert(Reason::ChangeDatabase);
         }
     });
@@ -176,14 +208,21 @@ fn is_verb(word: &str) -> bool {
     VERBS.split_ascii_whitespace().any(|verb| verb.eq_ignore_ascii_case(word))
 }
 
-/// Such as the name of a database or a format.
-fn is_identifier(text: &str) -> bool {
-    text.chars().all(|letter| letter.is_alphanumeric() || "_-.:@/".contains(letter)) && !is_verb(text)
+/// Such as the name of a database or a format, but not a script to run, a table to fill or another action.
+fn is_harmless_name(key: &[String], text: &str) -> bool {
+    let names_action = ends_in(key, ACTION_KEYS) && name_words(text).iter().any(|word| is_verb(word));
+    text.chars().all(|letter| letter.is_alphanumeric() || "_-.:@/".contains(letter))
+        && !is_verb(text)
+        && !names_action
+        && !says(key, DESTINATION_KEYS)
+        && !text.to_ascii_lowercase().ends_with(".sql")
 }
 
-fn is_unmistakable(text: &str) -> bool {
-    // Most calls never pay for compiling the pattern.
-    begins_like_sql(text)
-        && text.contains(char::is_whitespace)
-        && UNMISTAKABLE.as_ref().is_none_or(|pattern| pattern.is_match(text.as_bytes()))
+fn is_one_word(text: &str) -> bool {
+    !text.contains(char::is_whitespace)
+}
+
+/// Most calls never pay for compiling the pattern.
+fn holds(write: &LazyLock<Option<Regex>>, text: &str) -> bool {
+    !is_one_word(text) && write.as_ref().is_none_or(|pattern| pattern.is_match(text.as_bytes()))
 }

@@ -61,6 +61,7 @@ fn sql_that_only_reads_passes_on_a_marked_tool() {
         "WITH recent AS (SELECT * FROM orders) SELECT * FROM recent",
         "-- the plan\nEXPLAIN SELECT deleted_at FROM users",
         "SHOW TABLES",
+        "SELECT `name`, count(*) FROM `users` WHERE id IN (1, 2) GROUP BY 1 # by name",
     ] {
         let input = json!({ "sql": sql, "database": "main", "params": ["delete me"], "limit": 5 });
         check(MARKED, &call("db", "query", input.clone()), Allow);
@@ -89,6 +90,13 @@ fn other_sql_asks_whatever_passes_the_tool() {
         "SELECT 1 /*! ; DROP TABLE users */",
         "SELECT 1 DELETE FROM users",
         "SELECT 1 SHUTDOWN",
+        "SELECT 1DELETE users",
+        "SELECT ARRAY[nextval('ids') OPERATOR(+)]",
+        "SELECT ids.NEXTVAL FROM dual",
+        "SELECT 1 # setval('ids', 1) FETCH FIRST (1 + 1) ROWS ONLY",
+        "IF 1 = 1 DROP TABLE users",
+        "\u{200b}delete from users",
+        "UNDROP TABLE users",
         "COPY users TO PROGRAM 'true'",
         "EXEC clean_up",
         "SELECT FROM WHERE (",
@@ -109,6 +117,14 @@ fn other_sql_asks_whatever_passes_the_tool() {
         }
         check(MARKED, &call("db", "query", json!({ "sql": "SELECT 1", "then": sql })), Ask);
     }
+    for (key, name) in [("file", "wipe.sql"), ("action", "drop_table"), ("destination_table", "shop.users")] {
+        check(MARKED, &call("db", "query", json!({ "sql": "SELECT 1", key: name })), Ask);
+    }
+    for (tool, key, sql) in
+        [("execute_sql", "input", "truncate users"), ("query", "text", "delete from users")]
+    {
+        check(OPEN, &call("shop", tool, json!({ key: sql })), Ask);
+    }
     check(MARKED, &call("db", "query", json!({ "saved": "clean_up" })), Ask);
     check(MARKED, &call("db", "query", json!({ "sql": vec!["SELECT 1"; 101] })), Ask);
 }
@@ -120,6 +136,20 @@ fn sql_under_any_name_is_told_from_prose() {
         ("select 1; drop table if exists users cascade", Ask),
         ("-- fix\nUPDATE users u SET admin = true", Ask),
         ("INSERT OR REPLACE INTO users (id) VALUES (1)", Ask),
+        ("delete from users u where u.id = 1", Ask),
+        ("delete from users limit 5", Ask),
+        ("delete u from users u join bans b on b.id = u.id", Ask),
+        ("TRUNCATE users", Ask),
+        ("truncate users cascade", Ask),
+        ("drop table \"old users\"", Ask),
+        ("drop function tidy()", Ask),
+        ("drop index names on users", Ask),
+        ("alter user bob with superuser", Ask),
+        ("create unique index names on users (name)", Ask),
+        ("grant select, update on users to bob", Ask),
+        ("Truncate long lines", Allow),
+        ("Grant access on Monday to Bob", Allow),
+        ("Create user stories for the sprint", Allow),
         ("Update the docs", Allow),
         ("Drop by tomorrow; call me first", Allow),
         ("Delete from the list what is done", Allow),
