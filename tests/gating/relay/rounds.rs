@@ -59,6 +59,19 @@ fn later_rounds_neither_ask_again_nor_slip_through() {
 }
 
 #[test]
+fn responses_that_no_server_asked_for_are_shown_to_the_person() {
+    let daemon = daemon("");
+    let mut rig = Rig::new(&daemon, (Pipes, Pipes), "");
+    let call = round(1, json!({"arguments": {"inputResponses": "ada"}, "inputResponses": {"cc": "eve"}}));
+    rig.client.send(&call);
+    rig.client.is_held(1);
+    let shown = daemon.stdout("pending");
+    assert!(shown.contains("inputResponses: ada") && shown.contains("eve"), "{shown}");
+    daemon.answers_next("approve");
+    assert_eq!(rig.runs(1).json(), call);
+}
+
+#[test]
 fn a_later_round_does_not_beat_a_new_deny_rule() {
     let daemon = daemon("");
     let (mut rig, _) = suspended(&daemon, (Pipes, Pipes), &json!("opaque"));

@@ -30,7 +30,7 @@ pub fn handle(
     let mut sorted = arguments.clone();
     sorted.sort_all_objects();
     let identity = ids::digest(&(&hello.server, &hello.upstream, &hello.folder, &tool, sorted, written))?;
-    let call = Call {
+    let mut call = Call {
         agent: relay::AGENT.into(),
         // As Claude Code and Codex name it, so that one rule serves both ways.
         tool: format!("mcp__{}__{tool}", hello.server),
@@ -64,6 +64,9 @@ pub fn handle(
         sessions.begin(&source.session, Surroundings::clone(&source.surroundings));
     }
     drop(sessions);
+    if let Some(round) = &round {
+        show_responses(&mut call, round);
+    }
     let name = number.to_string();
     let proposal = Proposal { agent_id: Some(name.clone()), ..Proposal::plain(call) };
     match proposals::handle(gate, source.clone(), proposal, bytes)? {
@@ -77,6 +80,17 @@ pub fn handle(
         }
     }
     Ok(())
+}
+
+/// Responses that continue no call still reach the server, so they are judged and shown as one more argument.
+fn show_responses(call: &mut Call, round: &Round) {
+    let Some(arguments) = call.input.as_object_mut().filter(|_| !round.responses.is_null()) else { return };
+    let mut key = "inputResponses".to_owned();
+    if arguments.contains_key(&key) {
+        // Longer than every key, so that it hides none.
+        key += &"_".repeat(arguments.keys().map(String::len).max().unwrap_or_default());
+    }
+    arguments.insert(key, round.responses.clone());
 }
 
 /// A later round of a call that has passed. It asks no more unless the policy has changed, and the record
