@@ -3,6 +3,7 @@
 
 mod keys;
 mod numbers;
+mod surrogates;
 #[cfg(test)]
 mod tests;
 
@@ -72,7 +73,14 @@ impl Message {
         // A response carries the server's id, under which the client must not be answered.
         let refuse = |code, why| Refusal { id: fields.raw("method").and(id.clone()), code, why };
         let exact = numbers::quote_inexact(text);
-        let mut value = keys::parse(&exact).map_err(|error| refuse(INVALID_REQUEST, error.to_string()))?;
+        let parsed = keys::parse(&exact).or_else(|error| match surrogates::replace_lone(&exact) {
+            None => Err(error.to_string()),
+            Some(_) if fields.get::<String>("method").as_deref() == Some(CALL) => {
+                Err("it has half of a surrogate pair, which servers read in different ways".into())
+            }
+            Some(readable) => keys::parse(&readable).map_err(|error| error.to_string()),
+        });
+        let mut value = parsed.map_err(|why| refuse(INVALID_REQUEST, why))?;
         let method = method(&value).map_err(|why| refuse(INVALID_REQUEST, why))?;
         let params = value.get_mut("params").map(Value::take).unwrap_or_default();
         let raw_params = fields.inside("params");

@@ -50,6 +50,7 @@ fn what_could_be_read_in_two_ways_is_refused() {
         (r#"{"name":"a\u0000b"}"#, "control characters"),
         (r#"{"name":"a "}"#, "spaces around"),
         (r#"{"name":"a","arguments":"{\"sql\":1}"}"#, "not an object"),
+        (r#"{"name":"a","arguments":{"path":"\udcc3\udca9"}}"#, "surrogate"),
         (r#"["a",{}]"#, "not an object"),
         (
             &format!(r#"{{"name":"a","arguments":{{"a":{}{}}}}}"#, "[".repeat(100_000), "]".repeat(100_000)),
@@ -59,6 +60,17 @@ fn what_could_be_read_in_two_ways_is_refused() {
         check(&call(params), because);
     }
     assert!(Message::read(Bytes::from_static(b"{\"method\":\"\xff\"}")).is_err());
+}
+
+#[test]
+fn a_text_that_was_cut_inside_an_emoji_passes_outside_a_call() {
+    for text in [
+        r#"{"id":1,"result":{"text":"\ud83d\ude00 \\ud83d \ud83d"}}"#,
+        r#"{"id":1,"method":"prompts/get","params":{"name":"\ude00\ud83d\n"}}"#,
+    ] {
+        assert_eq!(read(text).unwrap().bytes, text);
+    }
+    check(r#"{"id":1,"method":"ping","params":{"a":"\ud83d"},"method":"ping"}"#, "comes twice");
 }
 
 #[test]
