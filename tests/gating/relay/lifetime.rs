@@ -108,6 +108,14 @@ fn input_from_a_file_is_answered_before_the_relay_ends() {
 }
 
 #[test]
+fn a_server_gets_the_environment_without_saysos_secrets() {
+    let home = Home::new();
+    let mut relay = home.sayso("mcp --name mail -- /bin/sh -c 'echo $SAYSO_DATABASE$SAYSO_PASS$OWN >&2'");
+    relay.envs([("SAYSO_DATABASE", "secret"), ("SAYSO_PASS", "secret"), ("OWN", "kept")]);
+    assert_eq!(relay.output().unwrap().stderr, b"kept\n");
+}
+
+#[test]
 fn the_data_folder_can_be_named_for_a_client_that_strips_the_environment() {
     let (daemon, elsewhere) = (daemon(""), Home::new());
     let mut rig = Rig::open(&elsewhere, (Pipes, Pipes), &format!("--data {}", daemon.path(DATA).display()));

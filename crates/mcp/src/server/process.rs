@@ -12,6 +12,8 @@ use std::process::Stdio;
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 
 const WARDEN: &str = "trap '' HUP INT TERM; read _; kill -s TERM 0; sleep 2; kill -s KILL 0";
+/// Sayso's own secrets: a desk's database, and an agent's pass for its hooks.
+const WITHHELD: [&str; 2] = ["SAYSO_DATABASE", "SAYSO_PASS"];
 
 pub struct Process {
     server: Child,
@@ -32,6 +34,9 @@ impl Process {
         let group = warden.id().and_then(|id| i32::try_from(id).ok()).ok_or(io::ErrorKind::NotFound)?;
         let mut server = Command::new(program);
         server.args(arguments).current_dir(folder).process_group(group);
+        for variable in WITHHELD {
+            server.env_remove(variable);
+        }
         let mut server = (server.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn())
             .map_err(|error| io::Error::other(format!("cannot start {}: {error}", program.display())))?;
         let (input, output) =
