@@ -196,6 +196,15 @@ fn an_entry_that_the_relay_could_break_is_left_with_a_reason() {
 }
 
 #[test]
+fn a_token_in_the_address_counts_as_one() {
+    for (query, outcome) in [("profile=a&api_key=abc", "wrapped"), ("profile=key", "left")] {
+        let entry = json!({ "url": format!("https://example.com/mcp?{query}") });
+        let home = home_with(CURSOR, &json!({ "mcpServers": { "one": entry } }).to_string());
+        check_outcomes(&home, "wrap", &[outcome]);
+    }
+}
+
+#[test]
 fn a_projects_file_is_wrapped_on_request_and_gets_no_paths() {
     let (path, home) = ("other/.mcp.json", home_with("project/.mcp.json", JSON));
     check_outcomes(&home, "wrap", &["left"; 3]);

@@ -52,7 +52,9 @@ pub fn wrap(client: Client, entry: &mut Entry, is_anonymous: bool) -> Result<Vec
             forwarded.push(variable.into());
         }
     }
-    if !is_anonymous && !is_loopback(&address) && !flags.iter().any(|flag| names_credential(flag)) {
+    let query = address.split_once('?').into_iter().flat_map(|(_, query)| query.split('&'));
+    let has_token = flags.iter().map(String::as_str).chain(query).any(names_credential);
+    if !is_anonymous && !is_loopback(&address) && !has_token {
         return Err(format!(
             "it has no token, so the client may be signing in to it; {SIGN_IN_ADVICE}, or pass --anonymous if it needs none"
         ));
@@ -124,10 +126,11 @@ fn headers_key(client: Client) -> &'static str {
     if client == Client::Codex { "http_headers" } else { "headers" }
 }
 
-fn names_credential(flag: &str) -> bool {
-    let header = flag.split_once('=').map(|(header, _)| header.to_ascii_lowercase());
-    flag == "--bearer-env"
-        || header.is_some_and(|header| CREDENTIAL_WORDS.iter().any(|word| header.contains(word)))
+/// For a word of the relay's command line, or a parameter in the address.
+fn names_credential(setting: &str) -> bool {
+    let name = setting.split_once('=').map(|(name, _)| name.to_ascii_lowercase());
+    setting == "--bearer-env"
+        || name.is_some_and(|name| CREDENTIAL_WORDS.iter().any(|word| name.contains(word)))
 }
 
 fn is_loopback(address: &str) -> bool {
