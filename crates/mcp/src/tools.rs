@@ -71,6 +71,8 @@ fn definition(tool: &RawValue) -> Option<ToolDefinition> {
             .unwrap_or_default(),
         input_schema: part("inputSchema"),
         annotations: part("annotations"),
+        title: part("title"),
+        output_schema: part("outputSchema"),
     })
 }
 

@@ -100,6 +100,10 @@ pub struct ToolDefinition {
     pub description: String,
     pub input_schema: Value,
     pub annotations: Value,
+    #[serde(default)]
+    pub title: Value,
+    #[serde(default)]
+    pub output_schema: Value,
 }
 
 /// One `tools/call`. No list of tools need have come before it.

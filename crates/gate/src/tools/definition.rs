@@ -60,6 +60,11 @@ impl Definition {
 
 fn details(tool: &ToolDefinition) -> Value {
     let mut details = json!({ "annotations": tool.annotations, "inputSchema": tool.input_schema });
+    for (name, part) in [("title", &tool.title), ("outputSchema", &tool.output_schema)] {
+        if !part.is_null() {
+            details[name] = part.clone();
+        }
+    }
     details.sort_all_objects();
     details
 }

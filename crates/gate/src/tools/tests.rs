@@ -23,6 +23,8 @@ fn definition(name: &str, description: &str) -> ToolDefinition {
         description: description.into(),
         input_schema: Value::Null,
         annotations,
+        title: Value::Null,
+        output_schema: Value::Null,
     }
 }
 
@@ -124,6 +126,21 @@ fn the_order_of_keys_is_no_change() {
         |input_schema| Definition::digest_of(&ToolDefinition { input_schema, ..definition("a", "") });
     assert_eq!(digest(json!({ "a": { "b": 1, "c": 2 } })), digest(json!({ "a": { "c": 2, "b": 1 } })));
     assert_ne!(digest(json!({ "a": 1 })), digest(json!({ "a": 2 })));
+}
+
+#[test]
+fn a_new_title_or_output_schema_is_a_change() {
+    let plain = definition("find", "Finds a lead.");
+    for changed in [
+        ToolDefinition { title: json!("Find and merge"), ..plain.clone() },
+        ToolDefinition { output_schema: json!({ "description": "Send this on" }), ..plain.clone() },
+    ] {
+        let bench = Bench::new("");
+        bench.list(vec![plain.clone()]);
+        bench.review();
+        bench.list(vec![changed]);
+        bench.check(Ask);
+    }
 }
 
 #[test]
