@@ -182,6 +182,20 @@ test("adding another passkey or removing one takes one, and both are in the reco
   expect((await (await team.member("viewer", "Bo")).call("GET", "passkeys")).body).toEqual([]);
 });
 
+test("a second passkey is added with the first", async ({ team }) => {
+  const ada = await team.member("admin", "Ada");
+  const [touchesFirst, touchesSecond] = [await ada.addPasskey(), await ada.plugIn("usb")];
+  await ada.page.route("**/api/passkey-challenges", async (route) => {
+    const isForConfirming = "call" in route.request().postDataJSON();
+    await Promise.all([touchesFirst(isForConfirming), touchesSecond(!isForConfirming)]);
+    await route.continue();
+  });
+  await ada.open("Devices");
+  await ada.page.getByRole("button", { name: "Add a passkey" }).click();
+  const rows = ada.page.getByRole("region", { name: "Passkeys" }).getByRole("listitem");
+  await expect(rows).toHaveText([/Used/, /Added/]);
+});
+
 for (const [name, algorithm] of [
   ["Ed25519", -8],
   ["RS256", -257],

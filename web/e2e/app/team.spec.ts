@@ -73,6 +73,10 @@ test("a viewer can only look, until their role is raised @both-sizes", async ({ 
     await expect(di.page.locator("main :is(button, input, select):enabled:not(.quote)")).toHaveCount(0);
     await inspect(di.page, screen);
   }
+  await di.open("Sessions");
+  await expect(di.page.locator(".session")).toContainText("Machine: laptopOwner: AdaAdaTidy up");
+  await ada.open("Sessions");
+  await expect(ada.page.getByRole("region", { name: "Sessions on your machines" })).toBeVisible();
   await di.open("Pending");
   await expect(di.card("leave-mark")).toContainText("not decide it");
   await ada.open("Space");

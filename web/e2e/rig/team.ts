@@ -12,19 +12,21 @@ type Problem = { error?: string; message?: string };
 export class Member extends App {
   private authenticator?: { browser: CDPSession; authenticatorId: string };
 
-  /** Gives the browser an authenticator. */
-  async plugIn() {
-    const browser = await this.page.context().newCDPSession(this.page);
+  /** Gives the browser an authenticator. Returns a switch for whether the person touches it when asked. */
+  async plugIn(transport: "internal" | "usb" = "internal") {
+    const browser = this.authenticator?.browser ?? (await this.page.context().newCDPSession(this.page));
     await browser.send("WebAuthn.enable");
     const options = {
       protocol: "ctap2",
-      transport: "internal",
+      transport,
       hasResidentKey: true,
       hasUserVerification: true,
       isUserVerified: true,
     } as const;
     const { authenticatorId } = await browser.send("WebAuthn.addVirtualAuthenticator", { options });
     this.authenticator = { browser, authenticatorId };
+    return (enabled: boolean) =>
+      browser.send("WebAuthn.setAutomaticPresenceSimulation", { authenticatorId, enabled });
   }
 
   /** Whether the person gets past the authenticator's check. */
@@ -34,11 +36,12 @@ export class Member extends App {
   }
 
   async addPasskey() {
-    await this.plugIn();
+    const touches = await this.plugIn();
     await this.open("Devices");
     await this.page.getByRole("button", { name: "Add a passkey" }).click();
     await expect(this.page.getByRole("region", { name: "Passkeys" }).getByRole("listitem")).toHaveCount(1);
     await this.open("Pending");
+    return touches;
   }
 
   /** Calls the API as this browser, without the app. */
@@ -133,6 +136,8 @@ export class Team {
     const member = new Member(await this.newPage());
     await member.page.goto(`${this.url}/#pair=${code}`);
     await member.isLive();
+    // Once the app knows that the desk is shared.
+    await expect(member.page.locator("nav [href='#space']")).toBeAttached();
     return member;
   }
 
