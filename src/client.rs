@@ -90,6 +90,13 @@ impl Client {
         body(self.http.get(self.url(path)).header("authorization", &self.authorization).call())
     }
 
+    /// For a body of any size, which may take any time.
+    pub fn download(&self, path: &str) -> anyhow::Result<impl io::Read + use<>> {
+        let request = self.http.get(self.url(path)).header("authorization", &self.authorization);
+        let request = request.config().timeout_global(None).timeout_connect(Some(PATIENCE)).build();
+        Ok(checked(request.call())?.into_reader())
+    }
+
     pub fn post<T: DeserializeOwned>(&self, path: &str, json: &impl Serialize) -> anyhow::Result<T> {
         body(self.http.post(self.url(path)).header("authorization", &self.authorization).send_json(json))
     }
@@ -123,6 +130,12 @@ impl Client {
     fn url(&self, path: &str) -> String {
         format!("{}/api/{path}", self.about.url)
     }
+}
+
+/// The query of a URL, from the parameters that have a value.
+pub fn query<const N: usize>(parameters: [(&str, Option<String>); N]) -> String {
+    let given = parameters.into_iter().filter_map(|(name, value)| Some((name, value?)));
+    url::form_urlencoded::Serializer::new(String::new()).extend_pairs(given).finish()
 }
 
 /// For clap: an id goes into a URL, so it may hold nothing else.

@@ -1,6 +1,7 @@
 //! `config.toml`, and the flags that override it.
 
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::num::NonZeroU32;
 use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
@@ -44,6 +45,11 @@ pub struct Config {
     #[arg(skip)]
     #[serde(default)]
     pub ask_in_chat: Vec<String>,
+
+    /// For how many days the record keeps a call. It has no flag, so that no trial run removes anything.
+    #[arg(skip)]
+    #[serde(default, deserialize_with = "keep_field")]
+    pub keep_record: Option<NonZeroU32>,
 
     #[arg(skip)]
     #[serde(default)]
@@ -96,6 +102,7 @@ impl Config {
             public_url: self.public_url.or(saved.public_url),
             approval_covers_task: self.approval_covers_task || saved.approval_covers_task,
             ask_in_chat: saved.ask_in_chat,
+            keep_record: saved.keep_record,
             notify: saved.notify,
         })
     }
@@ -115,6 +122,20 @@ pub fn deadline(text: &str) -> Result<Duration, String> {
     time(text)
         .filter(|time| (Duration::from_secs(1)..=LONGEST_DEADLINE).contains(time))
         .ok_or_else(|| format!("`{text}` is not a time between 1s and 12h; write it like 90s or 10m"))
+}
+
+/// Only days are taken: `6m` could be minutes or months, and a wrong guess would remove the record.
+pub fn days(text: &str) -> Result<NonZeroU32, String> {
+    let number = ["days", "day", "d"]
+        .iter()
+        .find_map(|unit| text.trim().to_lowercase().strip_suffix(unit)?.trim().parse().ok());
+    number.ok_or_else(|| format!("`{text}` is not a number of days, 1 or more; write it like 90d"))
+}
+
+fn keep_field<'de, D: Deserializer<'de>>(field: D) -> Result<Option<NonZeroU32>, D::Error> {
+    let text = String::deserialize(field)?;
+    let days = (!text.trim().eq_ignore_ascii_case("forever")).then(|| days(&text));
+    days.transpose().map_err(|why| serde::de::Error::custom(format!("{why}, or as forever")))
 }
 
 fn address_field<'de, D: Deserializer<'de>>(field: D) -> Result<Option<SocketAddr>, D::Error> {

@@ -88,6 +88,7 @@ impl Instance {
                 (about.url, about.public_url) =
                     (address.local_url(), config.public_url.map(|_| address.url()));
                 parts.spawn(named("link", desk.clone().listen(from_gate, down)));
+                parts.spawn(named("upkeep", desk.clone().keep_up(config.keep_record)));
                 let notifier = Notifier::start(desk.clone(), address, config.notify.settings()?).await;
                 let notifier = notifier.context("cannot start notifications")?;
                 parts.spawn(named("HTTP server", sayso_desk::http::serve(notifier, listener)));

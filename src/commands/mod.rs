@@ -4,6 +4,7 @@ mod controls;
 mod demo;
 mod devices;
 mod doctor;
+mod export;
 mod import;
 mod inbox;
 mod install;
@@ -16,6 +17,7 @@ mod requests;
 mod serve;
 mod service;
 mod setup;
+mod stats;
 mod suggest;
 mod tailscale;
 pub mod team;
@@ -86,6 +88,10 @@ enum Command {
     },
     /// Show what a policy would have asked in past sessions, and which rules would help. Runs nothing
     Replay(replay::Replay),
+    /// Sum up a period: what passed and what asked, how long agents waited, and which rules never match
+    Stats(stats::ShowStats),
+    /// Print the record as JSON Lines or CSV, newest first
+    Export(export::Export),
     /// List the rules that your answers speak for, and accept or dismiss them
     Suggest(suggest::Suggest),
     #[command(flatten)]
@@ -133,6 +139,8 @@ impl Cli {
             Command::Controls(command) => command.run(&paths()?),
             Command::Log { limit, format } => log::run(&paths()?, limit, format),
             Command::Replay(replay) => replay.run(&paths()?),
+            Command::Stats(stats) => stats.run(&paths()?),
+            Command::Export(export) => export.run(&paths()?),
             Command::Suggest(suggest) => suggest.run(&paths()?),
             Command::Policy(versions) => versions.run(&paths()?),
             Command::Judging(command) => return command.run(&paths()?),

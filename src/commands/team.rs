@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::net::SocketAddr;
+use std::num::NonZeroU32;
 use std::{env, fs};
 
 use anyhow::{Context, anyhow, bail};
@@ -35,6 +36,9 @@ pub struct SharedDesk {
     /// The https address of the proxy or load balancer in front of the desk
     #[arg(long, value_name = "URL")]
     public_url: Option<String>,
+    /// Remove calls from the record after this many days, such as 365d [default: never]
+    #[arg(long, value_name = "DAYS", value_parser = config::days)]
+    keep_record: Option<NonZeroU32>,
     #[command(subcommand)]
     command: Option<DeskCommand>,
 }
@@ -85,8 +89,11 @@ impl SharedDesk {
             // The address may hold a password, so no message repeats it.
             let desk = Desk::open_shared(&database).await.context("cannot open the database")?;
             match self.command {
-                None => serve(desk, self.listen.unwrap_or(USUAL_ADDRESS), self.public_url).await,
                 Some(DeskCommand::Import { space }) => import(&desk, &Paths::from_env()?, &space).await,
+                None => {
+                    tokio::spawn(desk.clone().keep_up(self.keep_record));
+                    serve(desk, self.listen.unwrap_or(USUAL_ADDRESS), self.public_url).await
+                }
                 Some(DeskCommand::Invite(Invite { role, name, space, owner })) => {
                     let role = match role {
                         Invitee::Gate => None,

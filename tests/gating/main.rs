@@ -15,6 +15,7 @@ mod doctor;
 mod failures;
 mod grants;
 mod importing;
+mod insight;
 mod install;
 mod installing;
 mod language;

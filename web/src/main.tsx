@@ -19,6 +19,7 @@ import "./styles/notify.css";
 import "./styles/scopes.css";
 import "./styles/batches.css";
 import "./styles/trust.css";
+import "./styles/analytics.css";
 import "./styles/servers.css";
 import "./styles/team.css";
 

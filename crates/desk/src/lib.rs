@@ -8,6 +8,7 @@ mod devices;
 pub mod digest;
 mod errands;
 mod error;
+mod export;
 mod gates;
 mod gossip;
 pub mod http;
@@ -18,13 +19,16 @@ mod practice;
 mod requests;
 pub mod scopes;
 mod standing;
+pub mod stats;
 mod store;
 pub mod suggestions;
 pub mod team;
+mod upkeep;
 pub mod views;
 
+use std::num::NonZeroU32;
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub use error::Error;
 use sayso_protocol::{clock, ids};
@@ -51,6 +55,8 @@ pub struct Desk {
     gates: Gates,
     pending: Pending,
     errands: Errands,
+    /// How long the record keeps a call, if not for good.
+    keep_days: OnceLock<Option<NonZeroU32>>,
     board: notify::Board,
     pairing_attempts: Attempts,
     /// Devices change the policy one at a time.
@@ -92,6 +98,7 @@ impl Desk {
             gates: Gates::default(),
             pending: Pending::default(),
             errands: Errands::default(),
+            keep_days: OnceLock::new(),
             board: notify::Board::default(),
             pairing_attempts: Attempts::default(),
             policy_turn: tokio::sync::Mutex::default(),

@@ -105,6 +105,9 @@ pub struct Verdict {
     /// Who must approve, by each rule that says so.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub terms: Vec<Terms>,
+    /// The outcome and title of each of the user's rules that matched, whether or not it decided.
+    #[serde(skip)]
+    pub matched: Vec<(Outcome, String)>,
 }
 
 impl Verdict {
@@ -116,6 +119,7 @@ impl Verdict {
             effects,
             parts,
             terms: Vec::new(),
+            matched: Vec::new(),
         }
     }
 
@@ -130,7 +134,7 @@ impl Verdict {
                 (judged.outcome, judged.by) = revision;
             }
         }
-        Self { terms: self.terms, ..Self::of(self.effects, self.parts) }
+        Self { terms: self.terms, matched: self.matched, ..Self::of(self.effects, self.parts) }
     }
 
     /// The effect that best explains the outcome: the first of the strictest and riskiest.

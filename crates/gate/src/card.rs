@@ -118,6 +118,7 @@ pub fn for_journal(gate: &Gate, case: &Case) -> JudgedCall {
         outcome: case.verdict.outcome,
         risk: case.verdict.risk,
         cause,
+        matched: case.verdict.matched.clone(),
         lesson: Lesson::of(call, &case.verdict, &case.source.surroundings),
     }
 }

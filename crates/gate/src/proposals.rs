@@ -195,5 +195,5 @@ fn asked_by_agent(verdict: Verdict, proposal: &Proposal) -> Verdict {
     };
     let effect = Effect { reason, target: None, span: None, part: None };
     effects.push(Judged { effect, outcome: Outcome::Ask, by: Decider::Sayso });
-    Verdict::of(effects, verdict.parts)
+    Verdict { matched: verdict.matched, ..Verdict::of(effects, verdict.parts) }
 }

@@ -57,6 +57,9 @@ pub struct JudgedCall {
     /// Only for a call that asks.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lesson: Option<Lesson>,
+    /// The outcome and title of every rule that matched.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub matched: Vec<(Outcome, String)>,
     /// Absent if `subject` is masked or cut.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outline: Option<Outline>,

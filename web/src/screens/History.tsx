@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Export } from "../analytics/Export";
 import { api } from "../api/client";
 import type { Entry, Request } from "../api/types";
 import { folderName, subjectOf } from "../card/actions";
@@ -141,6 +142,7 @@ function Calls() {
         )}
       </search>
       <Problem text={problem} />
+      {Boolean(entries?.length) && <Export filters={query} />}
       {entries?.length === 0 &&
         (query ? (
           <Empty icon="search" title={say("history-no-match")} detail={say("history-no-match-detail")} />

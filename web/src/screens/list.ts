@@ -17,6 +17,7 @@ const SCREENS = [
   { name: "sessions", icon: "pulse", View: Sessions },
   { name: "history", icon: "clock", View: History },
   { name: "rules", icon: "shield", View: onDemand(() => import("../rules/Rules")) },
+  { name: "analytics", icon: "chart", View: onDemand(() => import("../analytics/Analytics")) },
   { name: "servers", icon: "plug", View: onDemand(() => import("../servers/Servers")) },
   { name: "devices", icon: "phone", View: Devices },
   { name: "space", icon: "people", View: onDemand(() => import("../team/Space")) },

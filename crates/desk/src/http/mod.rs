@@ -2,6 +2,7 @@
 
 mod access;
 mod assets;
+mod insight;
 mod link;
 mod live;
 mod operations;
@@ -65,6 +66,7 @@ fn paired_routes() -> OpenApiRouter<App> {
         .routes(routes!(routes::pairing_code))
         .routes(routes!(live::live))
         .merge(passkeys::routes())
+        .merge(insight::routes())
         .merge(policy::routes())
         .merge(reach::routes())
         .merge(team::routes())

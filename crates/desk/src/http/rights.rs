@@ -29,6 +29,8 @@ fn right(method: &Method, route: &str) -> Option<Right> {
         (
             "GET",
             "record"
+            | "record/export"
+            | "stats"
             | "changes"
             | "space"
             | "policy"

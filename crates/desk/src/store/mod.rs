@@ -2,23 +2,30 @@
 
 mod devices;
 mod digest;
+mod history;
 mod lessons;
 mod members;
 mod moving;
 mod notify;
 mod passkeys;
 mod policy;
+mod quarters;
 mod record;
+mod recount;
 mod requests;
+mod retention;
+mod search;
 mod spaces;
 #[cfg(test)]
 mod tests;
+mod stats;
 
 use std::io;
 use std::path::Path;
 use std::time::Duration;
 
 pub use policy::PastCall;
+pub use quarters::{QUARTER, rule_key};
 pub use requests::Settlement;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -26,6 +33,7 @@ use serde_json::Value;
 use sqlx::any::{AnyPoolOptions, AnyRow};
 use sqlx::postgres::PgPoolOptions;
 use sqlx::{AnyPool, Executor, PgPool, Row};
+pub use stats::{Band, Slice};
 
 use crate::Error;
 
@@ -69,7 +77,9 @@ impl Store {
             }
         };
         sqlx::migrate!().run(&pool).await?;
-        Ok(Self { pool })
+        let store = Self { pool };
+        store.create_text_index().await?;
+        Ok(store)
     }
 
     /// Two more connections, for LISTEN and NOTIFY, if the database is PostgreSQL.

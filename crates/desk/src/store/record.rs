@@ -3,107 +3,64 @@
 use std::collections::BTreeSet;
 
 use sayso_engine::Judged;
+use sayso_protocol::clock::Millis;
 use sayso_protocol::journal::{Entry, Fact, JudgedCall};
 use sayso_protocol::link::Cause;
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row, query};
 
+use super::quarters::Changes;
 use super::requests::standing;
 use super::{Store, variant, word};
 use crate::Error;
-use crate::views::{RecordEntry, RecordPage};
+use crate::views::RecordEntry;
 
 impl Store {
     /// Stores all of `entries` or none, and returns the calls that asked and now stand differently.
     pub async fn record(&self, gate: &str, entries: &[Entry]) -> Result<BTreeSet<String>, Error> {
         let mut transaction = self.pool.begin().await?;
-        let mut changed = BTreeSet::new();
+        let (mut changed, mut changes) = (BTreeSet::new(), Changes::default());
         for entry in entries {
             let update = match &entry.fact {
                 Fact::Judged(call) => {
-                    insert(&mut transaction, gate, entry, call).await?;
+                    if let Some(judged_at) = insert(&mut transaction, gate, entry, call).await? {
+changes.touch(judged_at);
+changes.note_rules(&call.space, call, entry.at)?;
+}
                     super::lessons::insert(&mut transaction, entry, call).await?;
                     continue;
                 }
-                Fact::Delivered => query("UPDATE record SET delivered_at = $1 WHERE id = $2 AND gate_id = $3 AND delivered_at IS NULL RETURNING outcome")
+                Fact::Delivered => query("UPDATE record SET delivered_at = $1 WHERE id = $2 AND gate_id = $3 AND delivered_at IS NULL RETURNING outcome, judged_at")
                     .bind(entry.at),
                 // That a call ran outranks what became of an answer.
-                Fact::HeldBack => query("UPDATE record SET result = 'held-back' WHERE id = $1 AND gate_id = $2 AND result IS NULL RETURNING outcome"),
+                Fact::HeldBack => query("UPDATE record SET result = 'held-back' WHERE id = $1 AND gate_id = $2 AND result IS NULL RETURNING outcome, judged_at"),
                 Fact::Finished { result } => {
-                    query("UPDATE record SET result = $1 WHERE id = $2 AND gate_id = $3 RETURNING outcome").bind(word(result)?)
+                    query("UPDATE record SET result = $1 WHERE id = $2 AND gate_id = $3 RETURNING outcome, judged_at").bind(word(result)?)
                 }
             };
             let updated = update.bind(&entry.call).bind(gate).fetch_all(&mut *transaction).await?;
-            if updated
-                .iter()
-                .any(|row| row.try_get::<String, _>("outcome").is_ok_and(|outcome| outcome == "ask"))
-            {
-                changed.insert(entry.call.clone());
+            for row in updated {
+                changes.touch(row.try_get("judged_at")?);
+                if row.try_get::<String, _>("outcome")? == "ask" {
+                    changed.insert(entry.call.clone());
+                }
             }
         }
+        changes.store(&mut transaction).await?;
         transaction.commit().await?;
         Ok(changed)
-    }
-
-    /// Newest first, starting after the call that `page` names.
-    pub async fn recorded(
-        &self,
-        space: &str,
-        limit: u32,
-        page: &RecordPage,
-    ) -> Result<Vec<RecordEntry>, Error> {
-        let (at, seq): (i64, i64) = match &page.before {
-            None => (i64::MAX, 0),
-            Some(id) => {
-                let select = sqlx::query_as("SELECT judged_at, seq FROM record WHERE id = $1 AND space = $2");
-                select
-                    .bind(id)
-                    .bind(space)
-                    .fetch_optional(&self.pool)
-                    .await?
-                    .ok_or(Error::NotFound("call"))?
-            }
-        };
-        let select = query(
-            "SELECT record.*, requests.state, requests.settled_at, requests.message, requests.edited, requests.scope,
-                    devices.name AS device, devices.member, gates.name AS gate
-             FROM record
-             LEFT JOIN requests ON requests.id = record.id
-             LEFT JOIN devices ON devices.id = requests.device_id
-             LEFT JOIN gates ON gates.id = record.gate_id
-             WHERE record.space = $9 AND (record.judged_at, record.seq) < ($1, $2)
-               AND ($4 IS NULL
-                    OR LOWER(record.subject || ' ' || record.tool || ' ' || record.cwd) LIKE LOWER($4) ESCAPE '!')
-               AND ($5 IS NULL OR record.outcome = $5)
-               AND ($6 IS NULL OR record.risk = $6)
-               AND ($7 IS NULL OR requests.state = $7)
-               AND ($8 IS NULL OR record.session = $8)
-             ORDER BY record.judged_at DESC, record.seq DESC
-             LIMIT $3",
-        );
-        let containing =
-            |text: &String| format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
-        let rows = (select.bind(at).bind(seq).bind(i64::from(limit)))
-            .bind(page.search.as_ref().map(containing))
-            .bind(page.outcome.map(|outcome| outcome.name()))
-            .bind(page.risk.map(|risk| risk.name()))
-            .bind(page.state.map(word).transpose()?)
-            .bind(page.session.as_deref())
-            .bind(space)
-            .fetch_all(&self.pool)
-            .await?;
-        rows.iter().map(entry).collect()
     }
 }
 
 /// A call is judged again at its second event or after an edit, and the later verdict stands.
+/// Returns when it was first judged, if the entry is news.
 async fn insert(
     connection: &mut AnyConnection,
     gate: &str,
     entry: &Entry,
     call: &JudgedCall,
-) -> Result<(), Error> {
-    query(
+) -> Result<Option<Millis>, Error> {
+    let judged_at = sqlx::query_scalar(
         "INSERT INTO record (id, run, seq, judged_at, agent, session, task, project, cwd, tool, subject, outcome, risk, cause, outline,
                              gate_id, space, policy_version)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)
@@ -111,7 +68,8 @@ async fn insert(
          SET seq = excluded.seq, subject = excluded.subject,
              outcome = excluded.outcome, risk = excluded.risk, cause = excluded.cause, outline = excluded.outline,
              policy_version = excluded.policy_version
-         WHERE record.gate_id = excluded.gate_id AND record.run = excluded.run AND record.seq < excluded.seq",
+         WHERE record.gate_id = excluded.gate_id AND record.run = excluded.run AND record.seq < excluded.seq
+         RETURNING judged_at",
     )
     .bind(&entry.call)
     .bind(&entry.run)
@@ -131,12 +89,12 @@ async fn insert(
 .bind(gate)
 .bind(&call.space)
 .bind(call.policy_version)
-    .execute(connection)
+    .fetch_all(connection)
     .await?;
-    Ok(())
+    Ok(judged_at.first().copied())
 }
 
-fn entry(row: &AnyRow) -> Result<RecordEntry, Error> {
+pub(super) fn entry(row: &AnyRow) -> Result<RecordEntry, Error> {
     let cause: Option<String> = row.try_get("cause")?;
     let cause: Option<Judged> = cause.as_deref().map(serde_json::from_str).transpose()?;
     let (why, rule) =

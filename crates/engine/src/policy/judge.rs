@@ -33,7 +33,8 @@ pub fn judge(
     let scene = Scene::new(call, &analysis, surroundings, facts);
     let own = Shortlist::new(policy, &scene);
     let limits: Vec<_> = limits.iter().map(|limit| Shortlist::new(limit, &scene)).collect();
-    let decide = |effect| decide(Subject { scene: &scene, effect }, mode, &own, &limits);
+    let mut matched = BTreeSet::new();
+    let decide = |effect| decide(Subject { scene: &scene, effect }, mode, &own, &limits, &mut matched);
     let decisions: Vec<_> = analysis.effects.iter().map(decide).collect();
     let mut terms = BTreeSet::new();
     for (effect, _) in
@@ -49,6 +50,7 @@ pub fn judge(
     let effects = judged.map(|(effect, (outcome, by))| Judged { effect, outcome, by }).collect();
     mcp::stop_if_changed(Verdict {
         terms: terms.into_iter().collect(),
+        matched: matched.into_iter().map(|(outcome, title)| (outcome, title.to_owned())).collect(),
         ..Verdict::of(effects, analysis.parts)
     })
 }
@@ -81,31 +83,34 @@ fn decide<'a>(
     mode: Mode,
     own: &Shortlist<'a>,
     limits: &[Shortlist<'a>],
+    matched: &mut BTreeSet<(Outcome, &'a str)>,
 ) -> (Outcome, Decider) {
+    let tested = |rule: &'a Compiled| {
+        Some((rule.condition.test(subject), rule)).filter(|(truth, _)| *truth != Truth::False)
+    };
+    let own: Vec<_> = own.rules(subject).filter_map(tested).collect();
+    let holding = own.iter().filter(|(truth, _)| *truth == Truth::True).map(|(_, rule)| *rule);
+    matched.extend(holding.clone().map(|rule| (rule.outcome, rule.title.as_str())));
     if subject.effect.reason == Reason::TouchesSayso {
         return (Outcome::Deny, Decider::Sayso);
     }
     let risk = subject.effect.risk();
     // Ties go by the rule's words, so that not even the explanation depends on order.
-    let stops = own
-        .rules(subject)
-        .chain(limits.iter().flat_map(|limit| limit.rules(subject)))
-        .filter(|rule| rule.outcome != Outcome::Allow)
-        .filter_map(|rule| match rule.condition.test(subject) {
-            Truth::True => Some((rule.outcome, Truth::True, rule)),
-            Truth::Unknown => Some((Outcome::Ask, Truth::Unknown, rule)),
-            Truth::False => None,
-        })
+    let stops = (own.iter().copied())
+        .chain(limits.iter().flat_map(|limit| limit.rules(subject)).filter_map(tested))
+        .filter(|(_, rule)| rule.outcome != Outcome::Allow)
+        .map(|(truth, rule)| (if truth == Truth::True { rule.outcome } else { Outcome::Ask }, truth, rule))
         .max_by_key(|(outcome, truth, rule)| (*outcome, *truth, Reverse((&rule.title, &rule.why))));
     if let Some((outcome, _, rule)) = stops {
+        // A rule that only may hold has still had its effect.
+        matched.insert((rule.outcome, &rule.title));
         return (outcome, rule.decider());
     }
     if passes(mode, risk) {
         return (Outcome::Allow, Decider::Mode { mode });
     }
-    own.rules(subject)
+    holding
         .filter(|rule| mode != Mode::Strict && rule.outcome == Outcome::Allow && risk <= rule.up_to)
-        .filter(|rule| rule.condition.test(subject) == Truth::True)
         .min_by_key(|rule| (&rule.title, &rule.why))
         .map_or((Outcome::Ask, Decider::Mode { mode }), |rule| (Outcome::Allow, rule.decider()))
 }

@@ -1,0 +1,91 @@
+//! CSV whose cells a spreadsheet leaves as text.
+
+use serde_json::Value;
+
+/// Also in their full-width forms, which East Asian spreadsheets take alike.
+const FORMULA_STARTS: &str = "=+-@＝＋－＠";
+const MONTHS: &str = "january february march april may june july august september october november december";
+/// What may stand among the digits of a number, a date or a time.
+const NUMBER_WORDS: [&str; 11] = ["e", "t", "z", "a", "p", "am", "pm", "年", "月", "日", "r"];
+
+/// Without the byte order mark, Excel would not read the file as UTF-8.
+pub fn head(row: &Value) -> String {
+    let names = row.as_object().into_iter().flatten().map(|(name, _)| name.as_str());
+    format!("\u{feff}{}\r\n", Vec::from_iter(names).join(","))
+}
+
+pub fn line(row: &Value) -> String {
+    let cells = row.as_object().into_iter().flatten().map(|(name, value)| {
+        let Some(text) = value.as_str() else {
+            return value.as_number().map(ToString::to_string).unwrap_or_default();
+        };
+        // Sayso's own times have a zone, and no spreadsheet takes such a one for its own.
+        let guard = if !name.ends_with("time") && needs_guard(text) { "'" } else { "" };
+        format!("\"{guard}{}\"", text.replace('"', "\"\""))
+    });
+    Vec::from_iter(cells).join(",") + "\r\n"
+}
+
+/// A text that starts with an apostrophe gets another, so taking one off always gives the text back.
+fn needs_guard(text: &str) -> bool {
+    let is_blank =
+        |letter: char| letter.is_whitespace() || letter.is_control() || "\u{200b}\u{feff}".contains(letter);
+    let core = text.trim_matches(is_blank);
+    text.starts_with(['\'', '\t', '\r', '\n'])
+        || core.starts_with(|first| FORMULA_STARTS.contains(first) || first == '#')
+        || ["true", "false"].iter().any(|truth| core.eq_ignore_ascii_case(truth))
+        || is_number_or_date(core)
+}
+
+fn is_number_or_date(text: &str) -> bool {
+    let mut words = text.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
+    let is_month = |word: &str| word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(word));
+    text.contains(char::is_numeric)
+        && words.all(|word| {
+            let word = word.to_lowercase();
+            NUMBER_WORDS.contains(&word.as_str()) || is_month(&word)
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn cells_stay_text() {
+        let guarded = [
+            "=1+1",
+            "+A1",
+            "-rf",
+            "@SUM(A1)",
+            "  =cmd",
+            "\n=cmd",
+            "\u{a0}\u{feff}=cmd",
+            "＝1",
+            "\tx",
+            "'x",
+            "#N/A",
+            "007",
+            "1e5",
+            "12345678901234567890",
+            "1/2",
+            "2026-01-02",
+            "3:15 pm",
+            "SEPT2",
+            "$5",
+            "(5)",
+            "TRUE",
+        ];
+        for text in guarded {
+            assert_eq!(line(&json!({"subject": text})), format!("\"'{text}\"\r\n"));
+        }
+        for text in ["ls -1", "7z x a.7z", "a=1", "/tmp/1", "may", "한글, 中文", ""] {
+            assert_eq!(line(&json!({"subject": text})), format!("\"{text}\"\r\n"));
+        }
+        let row = json!({"time": "2026-01-02T03:04:05.000Z", "rule": null, "subject": "echo \"a\"\nls"});
+        assert_eq!(head(&row), "\u{feff}time,rule,subject\r\n");
+        assert_eq!(line(&row), "\"2026-01-02T03:04:05.000Z\",,\"echo \"\"a\"\"\nls\"\r\n");
+    }
+}
