@@ -28,6 +28,10 @@ fn the_record_and_the_policy_move_to_a_shared_desk_intact() {
     );
     assert_eq!(admin.get(&format!("requests/{id}"))["card"]["action"]["command"], RISKY);
     assert_eq!(admin.get("policy")["document"]["rule"][0]["command"], json!(["make"]));
+    let stats = admin.get("stats");
+    assert_eq!([&stats["total"]["passed"], &stats["total"]["denied"]], [1, 1]);
+    assert_eq!(stats["round_trips"][0]["answers"], 1);
+    assert_eq!(admin.json("export --state denied")[0]["message"], "Not that.");
     admin.token = token;
     assert_eq!(admin.api("GET", "record", &Value::Null).0, 401);
 }

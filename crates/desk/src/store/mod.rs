@@ -16,9 +16,9 @@ mod requests;
 mod retention;
 mod search;
 mod spaces;
+mod stats;
 #[cfg(test)]
 mod tests;
-mod stats;
 
 use std::io;
 use std::path::Path;

@@ -4,6 +4,7 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AssertSqlSafe, Row, query};
 
 use super::Store;
+use super::quarters::{Changes, QUARTER};
 use crate::Error;
 
 const ROWS_AT_ONCE: i64 = 1000;
@@ -60,7 +61,23 @@ impl Store {
                 last = row.try_get(key)?;
             }
         }
+        self.copy_sums(source, space).await?;
         Ok(calls)
+    }
+
+    /// Has the copied calls summed up. Only the rules' matches cannot be worked out from them.
+    async fn copy_sums(&self, source: &Self, space: &str) -> Result<(), Error> {
+        let mut changes = Changes::default();
+        let select = sqlx::query_scalar("SELECT DISTINCT judged_at / $1 FROM record").bind(QUARTER);
+        let quarters: Vec<i64> = select.fetch_all(&source.pool).await?;
+        quarters.into_iter().for_each(|quarter| changes.touch(quarter * QUARTER));
+        let select = sqlx::query_as("SELECT rule, project, agent, last_at FROM rule_matches");
+        let matches: Vec<(String, String, String, i64)> = select.fetch_all(&source.pool).await?;
+        for (rule, project, agent, at) in matches {
+            changes.note_match([space.to_owned(), rule, project, agent], at);
+        }
+        // With no transaction, since a year of quarters in one would hold up the desks.
+        changes.store(&mut *self.pool.acquire().await?).await
     }
 }
 

@@ -41,9 +41,14 @@ impl Changes {
         for (outcome, title) in &call.matched {
             let project = key(call.project.as_deref().unwrap_or_default());
             let place = [space, &rule_key(*outcome, title)?, project, &call.agent].map(str::to_owned);
-            self.matches.entry(place).and_modify(|last| *last = at.max(*last)).or_insert(at);
+            self.note_match(place, at);
         }
         Ok(())
+    }
+
+    /// `place` is a space, a rule's key, a project and an agent.
+    pub fn note_match(&mut self, place: [String; 4], at: Millis) {
+        self.matches.entry(place).and_modify(|last| *last = at.max(*last)).or_insert(at);
     }
 
     pub async fn store(self, connection: &mut AnyConnection) -> Result<(), Error> {

@@ -107,6 +107,27 @@ async fn a_request_ends_by_its_own_gate_or_its_deadline_and_takes_each_vote_once
 }
 
 #[tokio::test]
+async fn a_closed_quarter_is_summed_by_space_until_its_calls_are_removed() {
+    on_both(async |store| {
+        let entries = [judged(1, "one", json!({})), judged(2, "two", json!({"space": "other"}))];
+        store.record("gate", &entries).await.unwrap();
+        let slice = super::Slice { space: "default", time: 0..i64::MAX, project: None, agent: None };
+        for calls in [1, 0] {
+            for stale in store.stale_quarters(i64::MAX, 9).await.unwrap() {
+                store.close_quarter(stale).await.unwrap();
+            }
+            assert!(store.stale_quarters(i64::MAX, 9).await.unwrap().is_empty());
+            let counts = store.counts(&slice).await.unwrap();
+            assert_eq!(counts.iter().map(|(_, _, counts)| counts.calls()).sum::<i64>(), calls);
+            let page = from_value(json!({"outcome": "allow"})).unwrap();
+            assert_eq!(store.recorded("default", 9, &page).await.unwrap().len() as i64, calls);
+            assert_eq!(store.remove_calls(i64::MAX).await.unwrap(), calls > 0);
+        }
+    })
+    .await;
+}
+
+#[tokio::test]
 async fn a_journal_can_come_twice_and_speaks_only_for_its_gate() {
     on_both(async |store| {
         let entries = [
