@@ -5,8 +5,8 @@ use serde_json::Value;
 /// Also in their full-width forms, which East Asian spreadsheets take alike.
 const FORMULA_STARTS: &str = "=+-@＝＋－＠";
 const MONTHS: &str = "january february march april may june july august september october november december";
-/// What may stand among the digits of a number, a date or a time.
-const NUMBER_WORDS: [&str; 11] = ["e", "t", "z", "a", "p", "am", "pm", "年", "月", "日", "r"];
+/// What may follow the first digits of a number, a date or a time.
+const NUMBER_WORDS: [&str; 10] = ["e", "t", "z", "a", "p", "am", "pm", "年", "月", "日"];
 
 /// Without the byte order mark, Excel would not read the file as UTF-8.
 pub fn head(row: &Value) -> String {
@@ -40,7 +40,9 @@ fn needs_guard(text: &str) -> bool {
 fn is_number_or_date(text: &str) -> bool {
     let mut words = text.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
     let is_month = |word: &str| word.len() >= 3 && MONTHS.split(' ').any(|month| month.starts_with(word));
+    let starts_with_word = text.starts_with(char::is_alphabetic);
     text.contains(char::is_numeric)
+        && (!starts_with_word || words.next().is_some_and(|word| is_month(&word.to_lowercase())))
         && words.all(|word| {
             let word = word.to_lowercase();
             NUMBER_WORDS.contains(&word.as_str()) || is_month(&word)
