@@ -1,6 +1,6 @@
 //! Pairing, tokens and revocation. The database holds only hashes of codes and tokens.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ use sayso_protocol::ids;
 
 use crate::gossip::Gossip;
 use crate::notify::views::Notifications;
-use crate::team::views::Change;
+use crate::team::views::{Change, Role};
 use crate::team::{Caller, Invited};
 use crate::views::{Device, DeviceKind, NewDevice, Paired};
 use crate::{Desk, Error, lock};
@@ -158,28 +158,41 @@ impl Desk {
         Ok(())
     }
 
-    /// The caller's own. An admin removes a member, not their devices.
+    /// The caller's own.
     pub(crate) async fn devices_of(&self, caller: &Caller) -> Result<Vec<Device>, Error> {
         let own =
             self.store.devices().await?.into_iter().filter(|device| device.member == caller.device.member);
         Ok(own.map(|device| Device { current: device.id == caller.device.id, ..device }).collect())
     }
 
-    pub(crate) async fn revoke_own(&self, caller: &Caller, id: &str) -> Result<(), Error> {
-        let own = self.devices_of(caller).await?.into_iter().find(|device| device.id == id);
-        let Device { name, member, .. } = own.ok_or(Error::NotFound("device"))?;
-        self.revoke(id).await?;
-        match member {
-            Some(member) => {
-                self.note_for_member(
-                    caller.name(),
-                    &caller.device.id,
-                    &Change::DeviceRevoked { member, name },
-                )
-                .await
+    /// Those of every member of the caller's space.
+    pub(crate) async fn devices_in_space(&self, caller: &Caller) -> Result<Vec<Device>, Error> {
+        let members = self.store.members(&caller.space).await?.into_iter();
+        let members: HashSet<String> = members.map(|member| member.name).collect();
+        let devices = self.store.devices().await?.into_iter();
+        let theirs = devices.filter(|device| device.member.as_ref().is_some_and(|name| members.contains(name)));
+        Ok(theirs.map(|device| Device { current: device.id == caller.device.id, ..device }).collect())
+    }
+
+    /// One of the caller's own, or for an admin that of a member of their space.
+    pub(crate) async fn revoke_for(&self, caller: &Caller, id: &str) -> Result<(), Error> {
+        let device = self.store.devices().await?.into_iter().find(|device| device.id == id);
+        let Device { name, member, .. } = device.ok_or(Error::NotFound("device"))?;
+        if member != caller.device.member {
+            let roles = self.store.roles(member.as_deref().unwrap_or_default()).await?;
+            if !roles.keys().any(|space| caller.has(Role::Admin, space)) {
+                return Err(Error::NotFound("device"));
             }
-            None => Ok(()),
+            // An admin can take anyone into their space, and must not be able to lock out the admins of another.
+            if roles.iter().any(|(space, role)| *role == Role::Admin && !caller.has(Role::Admin, space)) {
+                return Err(Error::Forbidden(
+                    "Its member is an admin of a space where you are none. An admin of that space can revoke it.".into(),
+                ));
+            }
         }
+        self.revoke(id).await?;
+        let Some(member) = member else { return Ok(()) };
+        self.note_for_member(&member.clone(), &caller.device.id, &Change::DeviceRevoked { member, name }).await
     }
 
     /// In the record of each of the member's spaces.

@@ -52,12 +52,12 @@ impl Digest {
 }
 
 impl Desk {
-    /// Of the absence that is on, or that is over and unread.
-    pub(crate) async fn digest(&self) -> Result<Option<Digest>, Error> {
+    /// Of the absence that is on, or that is over and unread, at the gates of the member of this name.
+    pub(crate) async fn digest(&self, member: &str) -> Result<Option<Digest>, Error> {
         self.catch_up().await;
-        let controls = self.own_policy("").controls;
+        let controls = self.own_policy(member).controls;
         match controls.digest.or(controls.away) {
-            Some(period) => self.store.digest(period).await.map(Some),
+            Some(period) => self.store.digest(period, member).await.map(Some),
             None => Ok(None),
         }
     }

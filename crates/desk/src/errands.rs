@@ -39,6 +39,10 @@ impl Errands {
     }
 }
 
+pub(crate) fn no_gate() -> Error {
+    Error::Conflict("This takes a machine of the space, and none is linked just now.".into())
+}
+
 impl Desk {
     async fn call(&self, gate: &str, patience: Duration, message: impl FnOnce(u64) -> Down) -> Option<Done> {
         let (number, (waiter, done)) = (getrandom::u64().ok()?, oneshot::channel());
@@ -75,9 +79,7 @@ impl Desk {
             .into_iter()
             .min()
             .or_else(|| self.gates.linked(|gate| gate.home == caller.space).into_iter().min());
-        found.ok_or_else(|| {
-            Error::Conflict("This takes a machine of the space, and none is linked just now.".into())
-        })
+        found.ok_or_else(no_gate)
     }
 
     /// Waits until the desk knows everything that its gates knew when this was called.

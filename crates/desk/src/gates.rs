@@ -139,6 +139,7 @@ impl Desk {
             // The names that an admin gave, which are also those on its cards.
             (session.host, session.owner) = (origin.name.clone(), Some(origin.owner.clone()));
         }
+        changed.iter().for_each(|session| self.board.hear_session(&origin, session));
         self.gates.heard_from(origin, |Known { sessions, .. }| {
             sessions.retain(|old| !changed.iter().any(|new| new.id == old.id && new.agent == old.agent));
             sessions.extend(changed.iter().cloned());
@@ -152,7 +153,8 @@ impl Desk {
 
     pub(crate) fn update_policy(&self, origin: Origin, policy: PolicyState) {
         let audience = Audience::Owner(origin.owner.clone());
-        self.gates.heard_from(origin, |known| known.policy = Some(policy.clone()));
+        self.gates.heard_from(origin.clone(), |known| known.policy = Some(policy.clone()));
+        self.board.hear_controls(&origin, &policy.controls);
         self.publish(audience, LiveEvent::Policy { policy });
     }
 

@@ -18,6 +18,7 @@ pub mod policy;
 mod practice;
 mod requests;
 pub mod scopes;
+mod servers;
 mod standing;
 pub mod stats;
 mod store;

@@ -8,6 +8,7 @@ use sayso_protocol::link::{Ask, Card, Cause, Withdrawal};
 use sayso_protocol::words::Language;
 use sayso_protocol::{clock, ids};
 
+use crate::team::Caller;
 use crate::views::{Request, Sequel, State};
 use crate::{Desk, Error};
 
@@ -16,12 +17,13 @@ const REASON: &str = "practice";
 const LIFE: clock::Millis = 5 * 60 * 1000;
 
 impl Desk {
-    /// The practice request that waits, or else a new one.
-    pub(crate) async fn practice(self: &Arc<Self>) -> Result<Request, Error> {
-        if let Some(waiting) = self.pending().into_iter().find(Request::is_practice) {
+    /// The caller's practice request that waits, or else a new one. No other member sees it.
+    pub(crate) async fn practice(self: &Arc<Self>, caller: &Caller) -> Result<Request, Error> {
+        let space = caller.private_space();
+        if let Some(waiting) = self.pending_in(|other| other == space).into_iter().find(Request::is_practice) {
             return Ok(waiting);
         }
-        let card = card();
+        let card = Card { space, ..card() };
         let (id, created_at) = (ids::new_id()?, clock::now());
         let deadline = created_at + LIFE;
         self.ask(None, Ask { id: id.clone(), digest: ids::digest(&card)?, created_at, deadline, card })

@@ -179,7 +179,11 @@ impl Desk {
     }
 
     pub(crate) fn pending_count_for(&self, caller: &Caller) -> usize {
-        lock(&self.pending.live).values().filter(|live| caller.sees(&live.request.ask.card.space)).count()
+        self.pending_count_in(|space| caller.sees(space))
+    }
+
+    pub(crate) fn pending_count_in(&self, is_wanted: impl Fn(&str) -> bool) -> usize {
+        lock(&self.pending.live).values().filter(|live| is_wanted(&live.request.ask.card.space)).count()
     }
 
     pub(crate) fn with_live<T>(&self, id: &str, work: impl FnOnce(&mut Live) -> T) -> Option<T> {

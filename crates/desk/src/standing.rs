@@ -70,7 +70,10 @@ impl Standing {
             State::Withdrawn => "standing-withdrawn",
             State::AnsweredAtTerminal => "standing-answered-at-terminal",
         };
-        let standing = language.say(state, &[("device", &device), ("reach", &reach)]);
+        let member = self.member.as_deref().filter(|_| matches!(self.state, State::Approved | State::Denied));
+        let id = if member.is_some() { format!("team-{state}") } else { state.to_owned() };
+        let names = [("member", member.unwrap_or_default()), ("device", &device), ("reach", &reach)];
+        let standing = language.say(&id, &names);
         let sequel = match self.sequel {
             None => return standing,
             Some(Sequel::Ran) => "sequel-ran",

@@ -3,10 +3,12 @@
 use sayso_engine::learning;
 use sayso_engine::policy::Rule;
 use sayso_protocol::errand::Errand;
+use sayso_protocol::team::FIRST_SPACE;
 use sayso_protocol::{clock, ids};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::team::Caller;
 use crate::{Desk, Error};
 
 const MAX_SHOWN: usize = 50;
@@ -49,20 +51,30 @@ impl Suggestion {
 
 impl Desk {
     /// Those that would have removed the most prompts come first.
-    pub(crate) async fn suggestions(&self) -> Result<Vec<Suggestion>, Error> {
+    pub(crate) async fn suggestions(&self, caller: &Caller) -> Result<Vec<Suggestion>, Error> {
         self.catch_up().await;
-        let (evidence, dismissed) = (self.store.evidence().await?, self.store.dismissed_suggestions().await?);
+        let (evidence, dismissed) = (self.store.evidence(&caller.space).await?, self.store.dismissed_suggestions().await?);
         let finding = tokio::task::spawn_blocking(move || evidence.suggestions());
         let suggestions = finding.await.map_err(std::io::Error::other)?;
-        let open: Vec<learning::Suggestion> = self.errand(Errand::Unsettled { suggestions }).await?;
-        let shown = open.iter().filter_map(Suggestion::of).filter(|shown| !dismissed.contains(&shown.id));
+        if suggestions.is_empty() {
+            return Ok(Vec::new());
+        }
+        let policy = if self.is_shared() { Some(self.policy_text(&caller.space).await?.text) } else { None };
+        let open: Vec<learning::Suggestion> =
+            self.errand_at(&self.gate_for(caller)?, Errand::Unsettled { suggestions, policy }).await?;
+        let shown = open.iter().filter_map(Suggestion::of).filter(|shown| !dismissed.contains(&dismissal(&caller.space, &shown.id)));
         Ok(shown.take(MAX_SHOWN).collect())
     }
 
-    pub(crate) async fn dismiss_suggestion(&self, id: &str) -> Result<(), Error> {
+    pub(crate) async fn dismiss_suggestion(&self, space: &str, id: &str) -> Result<(), Error> {
         if id.len() != ID_LENGTH || !id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return Err(Error::NotFound("suggestion"));
         }
-        self.store.dismiss_suggestion(id, clock::now()).await
+        self.store.dismiss_suggestion(&dismissal(space, id), clock::now()).await
     }
+}
+
+/// Each space dismisses for itself.
+fn dismissal(space: &str, id: &str) -> String {
+    if space == FIRST_SPACE { id.to_owned() } else { format!("{space}/{id}") }
 }

@@ -11,8 +11,10 @@ use utoipa_axum::routes;
 
 use super::App;
 use crate::Error;
+use crate::gossip::Gossip;
 use crate::notify::Notifier;
 use crate::notify::views::{BotName, NewAddress, NewBot, Presence, PushKey, Reach, Subscription, TestResult};
+use crate::team::Caller;
 use crate::views::{Device, DeviceKind, Problem, Request};
 
 type Reply<T> = Result<Json<T>, Error>;
@@ -61,14 +63,14 @@ async fn unsubscribe(
     notifier.desk.store.stop_notifying(&device.id).await.map(|()| StatusCode::NO_CONTENT)
 }
 
-/// Send a test notification to this device. From the terminal, it goes to every device and channel.
+/// Send a test notification to this device. From the terminal, it goes to every device and channel of the caller's.
 #[utoipa::path(post, path = "/api/test-notifications",
     responses((status = 200, body = [TestResult], description = "How each took it")))]
 async fn test_notifications(
     Extension(notifier): Notifying,
-    Extension(device): Extension<Device>,
+    Extension(caller): Extension<Caller>,
 ) -> Reply<Vec<TestResult>> {
-    notifier.test(&device).await.map(Json)
+    notifier.test(&caller).await.map(Json)
 }
 
 /// Say whether this device's screen is being looked at. Notifications then wait a moment.
@@ -78,14 +80,15 @@ async fn presence(
     Extension(device): Extension<Device>,
     presence: Body<Presence>,
 ) -> Result<StatusCode, Error> {
-    notifier.desk.board.set_visible(&device.id, presence?.visible);
+    let (member, is_visible) = (device.member.unwrap_or_default(), presence?.visible);
+    notifier.desk.spread(Gossip::Visible { member, device: device.id, is_visible }).await;
     Ok(StatusCode::NO_CONTENT)
 }
 
 /// Make a practice request. Nothing runs, whatever the answer.
 #[utoipa::path(post, path = "/api/practice", responses((status = 200, body = Request, description = "The request")))]
-async fn practice(Extension(notifier): Notifying) -> Reply<Request> {
-    whole(async move { notifier.desk.practice().await }).await.map(Json)
+async fn practice(Extension(notifier): Notifying, Extension(caller): Extension<Caller>) -> Reply<Request> {
+    whole(async move { notifier.desk.practice(&caller).await }).await.map(Json)
 }
 
 /// The address by which other devices reach this desk.
@@ -132,11 +135,16 @@ async fn close_address(
 ))]
 async fn set_bot(
     Extension(notifier): Notifying,
-    Extension(device): Extension<Device>,
+    Extension(caller): Extension<Caller>,
     bot: Body<NewBot>,
 ) -> Reply<BotName> {
-    only_terminal(&device)?;
-    notifier.set_bot(bot?.token.as_deref()).await.map(Json)
+    only_terminal(&caller.device)?;
+    let Json(NewBot { token }) = bot?;
+    // Any member may learn the bot's name, to pair a chat.
+    if token.is_some() {
+        super::rights::require_keeper(&notifier.desk, &caller).await?;
+    }
+    notifier.set_bot(token.as_deref()).await.map(Json)
 }
 
 /// Forget the Telegram bot, and revoke its chats.

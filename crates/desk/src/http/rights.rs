@@ -15,6 +15,8 @@ enum Right {
     In(Role),
     /// An admin both of that space and of the first, since this reaches into other spaces.
     Steward,
+    /// An admin of the first space, since this is for the whole desk.
+    Keeper,
 }
 
 fn right(method: &Method, route: &str) -> Option<Right> {
@@ -50,6 +52,13 @@ fn right(method: &Method, route: &str) -> Option<Right> {
         | ("DELETE", "space/members/{name}" | "space/gates/{id}") => In(Role::Admin),
         ("GET" | "POST", "passkeys") | ("POST", "passkey-challenges") | ("DELETE", "passkeys/{id}") => Member,
         ("POST", "spaces") | ("PUT", "space/assigned") => Steward,
+        ("GET" | "PUT" | "DELETE", "push")
+        | ("PUT", "presence")
+        | ("GET", "digest")
+        | ("POST", "test-notifications" | "practice" | "telegram") => Member,
+        ("GET", "suggestions" | "servers" | "changes/export") => In(Role::Viewer),
+        ("DELETE", "suggestions/{id}" | "servers/{name}") | ("POST", "reviews") | ("GET", "space/devices") => In(Role::Admin),
+        ("POST" | "DELETE", "address") | ("DELETE", "telegram") => Keeper,
         _ => return None,
     })
 }
@@ -63,11 +72,17 @@ pub async fn check(desk: &Desk, caller: &Caller, method: &Method, route: &str) -
         None => Err(Error::Forbidden("A shared desk does not do this.".into())),
         Some(Right::Member) => Ok(()),
         Some(Right::In(role)) => desk.require(caller, role, &caller.space).await,
-        Some(Right::Steward) if caller.has(Role::Admin, FIRST_SPACE) => {
+        Some(Right::Steward) => {
+            require_keeper(desk, caller).await?;
             desk.require(caller, Role::Admin, &caller.space).await
         }
-        Some(Right::Steward) => {
-            Err(Error::Lacks { role: Role::Admin, admins: desk.store.admins(FIRST_SPACE).await? })
-        }
+        Some(Right::Keeper) => require_keeper(desk, caller).await,
+    }
+}
+
+pub async fn require_keeper(desk: &Desk, caller: &Caller) -> Result<(), Error> {
+    match caller.has(Role::Admin, FIRST_SPACE) {
+        true => Ok(()),
+        false => Err(Error::Lacks { role: Role::Admin, admins: desk.store.admins(FIRST_SPACE).await? }),
     }
 }

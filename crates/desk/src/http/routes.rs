@@ -123,8 +123,8 @@ pub async fn control(
 #[utoipa::path(get, path = "/api/digest", responses(
     (status = 200, body = Option<Digest>, description = "The digest, or null if there is no such absence"),
 ))]
-pub async fn digest(State(App { desk, .. }): State<App>) -> Reply<Option<Digest>> {
-    desk.digest().await.map(Json)
+pub async fn digest(State(App { desk, .. }): State<App>, Extension(caller): Extension<Caller>) -> Reply<Option<Digest>> {
+    desk.digest(caller.name()).await.map(Json)
 }
 
 /// The sessions seen since the gate started, the most recently active first.
@@ -168,7 +168,7 @@ pub async fn devices(
     desk.devices_of(&caller).await.map(Json)
 }
 
-/// Revoke a device, and close its connections.
+/// Revoke a device, and close its connections. An admin can revoke those of the space's members.
 #[utoipa::path(delete, path = "/api/devices/{id}", params(("id" = String, Path, description = "The device's id")),
     responses(
         (status = 204, description = "Revoked"),
@@ -179,7 +179,7 @@ pub async fn revoke(
     Extension(caller): Extension<Caller>,
     Path(id): Path<String>,
 ) -> Result<StatusCode, Error> {
-    tokio::spawn(async move { desk.revoke_own(&caller, &id).await }).await.map_err(io::Error::other)??;
+    tokio::spawn(async move { desk.revoke_for(&caller, &id).await }).await.map_err(io::Error::other)??;
     Ok(StatusCode::NO_CONTENT)
 }
 

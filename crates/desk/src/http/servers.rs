@@ -1,26 +1,26 @@
 //! The review of MCP servers' tools.
 
-use axum::Json;
+use axum::{Extension, Json};
 use axum::extract::rejection::JsonRejection;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
-use sayso_protocol::errand::Errand;
 use sayso_protocol::tools::{McpServer, NewReview};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::App;
 use crate::Error;
+use crate::team::Caller;
 use crate::views::Problem;
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(servers)).routes(routes!(review_tools)).routes(routes!(forget_server))
 }
 
-/// The MCP servers that the gate has seen, with their tools.
+/// The MCP servers that the gate has seen, or a space's gates, with their tools.
 #[utoipa::path(get, path = "/api/servers", responses((status = 200, body = [McpServer], description = "In order of name")))]
-async fn servers(State(App { desk, .. }): State<App>) -> Result<Json<Vec<McpServer>>, Error> {
-    desk.errand(Errand::Servers).await.map(Json)
+async fn servers(State(App { desk, .. }): State<App>, Extension(caller): Extension<Caller>) -> Result<Json<Vec<McpServer>>, Error> {
+    desk.servers(&caller).await.map(Json)
 }
 
 /// Mark some of a server's tools. The marks go into the policy, all or none.
@@ -30,10 +30,11 @@ async fn servers(State(App { desk, .. }): State<App>) -> Result<Json<Vec<McpServ
 ))]
 async fn review_tools(
     State(App { desk, .. }): State<App>,
-    review: Result<Json<NewReview>, JsonRejection>,
+Extension(caller): Extension<Caller>,
+ review: Result<Json<NewReview>, JsonRejection>,
 ) -> Result<Json<Vec<McpServer>>, Error> {
-    desk.errand::<()>(Errand::Review { review: review?.0 }).await?;
-    desk.errand(Errand::Servers).await.map(Json)
+    desk.review_tools(&caller, review?.0).await?;
+    desk.servers(&caller).await.map(Json)
 }
 
 /// Forget a server's tools and their marks. Its rules and its mode stay.
@@ -44,8 +45,9 @@ async fn review_tools(
     ))]
 async fn forget_server(
     State(App { desk, .. }): State<App>,
-    Path(server): Path<String>,
+Extension(caller): Extension<Caller>,
+ Path(server): Path<String>,
 ) -> Result<StatusCode, Error> {
-    desk.errand::<()>(Errand::ForgetServer { server }).await?;
+    desk.forget_server(&caller, server).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -1,6 +1,6 @@
 //! The routes of suggestions.
 
-use axum::Json;
+use axum::{Extension, Json};
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use utoipa_axum::router::OpenApiRouter;
@@ -9,6 +9,7 @@ use utoipa_axum::routes;
 use super::App;
 use crate::Error;
 use crate::suggestions::Suggestion;
+use crate::team::Caller;
 use crate::views::Problem;
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -17,8 +18,8 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// The rules that past answers speak for and the policy lacks, those that would have removed the most prompts first.
 #[utoipa::path(get, path = "/api/suggestions", responses((status = 200, body = [Suggestion], description = "Up to 50")))]
-async fn suggestions(State(App { desk, .. }): State<App>) -> Result<Json<Vec<Suggestion>>, Error> {
-    desk.suggestions().await.map(Json)
+async fn suggestions(State(App { desk, .. }): State<App>, Extension(caller): Extension<Caller>) -> Result<Json<Vec<Suggestion>>, Error> {
+    desk.suggestions(&caller).await.map(Json)
 }
 
 /// Never suggest this again.
@@ -30,7 +31,8 @@ async fn suggestions(State(App { desk, .. }): State<App>) -> Result<Json<Vec<Sug
     ))]
 async fn dismiss_suggestion(
     State(App { desk, .. }): State<App>,
-    Path(id): Path<String>,
+Extension(caller): Extension<Caller>,
+ Path(id): Path<String>,
 ) -> Result<StatusCode, Error> {
-    desk.dismiss_suggestion(&id).await.map(|()| StatusCode::NO_CONTENT)
+    desk.dismiss_suggestion(&caller.space, &id).await.map(|()| StatusCode::NO_CONTENT)
 }

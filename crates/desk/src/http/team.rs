@@ -33,6 +33,7 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(remove_member))
         .routes(routes!(remove_gate))
         .routes(routes!(changes))
+.routes(routes!(space_devices))
 }
 
 /// The calling member, and their role in each space.
@@ -150,6 +151,13 @@ async fn remove_gate(
 struct ChangePage {
     /// Only changes before this time.
     before: Option<i64>,
+}
+
+/// The devices of the space's members, so that an admin can revoke a lost one.
+#[utoipa::path(get, path = "/api/space/devices",
+    responses((status = 200, body = [crate::views::Device], description = "The devices")))]
+async fn space_devices(State(App { desk, .. }): State<App>, Extension(caller): Who) -> Reply<Vec<crate::views::Device>> {
+    desk.devices_in_space(&caller).await.map(Json)
 }
 
 /// The latest 200 changes to the space's policy, settings, members, devices and gates, newest first.

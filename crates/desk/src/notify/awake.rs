@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tokio::sync::watch;
 
-use super::board::{Item, Topic};
+use super::board::Items;
 use super::programs::{Tethered, find_program};
 
 /// A request that is answered at once starts no program.
@@ -20,10 +20,10 @@ const KEEPER: (&str, &[&str]) = if cfg!(target_os = "macos") {
     )
 };
 
-pub async fn follow(mut items: watch::Receiver<Vec<Item>>) {
+pub async fn follow(mut items: watch::Receiver<Items>) {
     let (name, arguments) = KEEPER;
     let Some(program) = find_program(name) else { return };
-    let any_waits = |items: &Vec<Item>| items.iter().any(|item| item.topic == Topic::Request);
+    let any_waits = |items: &Items| items.by_number.values().any(|item| item.is_request());
     while items.wait_for(any_waits).await.is_ok() {
         tokio::time::sleep(SETTLE).await;
         if !any_waits(&items.borrow()) {

@@ -1,53 +1,70 @@
-//! What there is to tell. Channels compare it with what they have told, so no queue can grow behind a
-//! dead service, and whatever is answered meanwhile is simply gone.
+//! What there is to tell. Each channel reads on from where it was, and drops what has left the board, so no queue
+//! can grow behind a dead service, and whatever is answered meanwhile is simply gone.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::Mutex;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use sayso_engine::policy::is_same_name;
 use sayso_protocol::session::{Activity, Session};
 use sayso_protocol::trust::Controls;
 use tokio::sync::watch;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::Instant;
 
-use super::Settings;
 use crate::lock;
+use crate::team::views::Origin;
 use crate::views::{LiveEvent, Request, State};
 
 /// The app repeats that it is visible more often than this.
 const PRESENCE: Duration = Duration::from_secs(40);
 const FINISH_IS_NEWS: Duration = Duration::from_secs(10 * 60);
+/// Stale items are cleared away once in this many.
+const TIDY_EVERY: u64 = 256;
 
 #[derive(Default)]
 pub struct Board {
-    items: watch::Sender<Vec<Item>>,
-    /// Until when each device counts as looked at.
-    visible: Mutex<HashMap<String, Instant>>,
+    items: watch::Sender<Items>,
+    /// Until when each device counts as looked at, by member and device.
+    visible: Mutex<HashMap<String, HashMap<String, Instant>>>,
+    /// The subscriptions, the bot or the address have changed.
+    reach: watch::Sender<()>,
     revoked: watch::Sender<HashSet<String>>,
     /// The sessions that are in the middle of a turn, and whether each waits at its terminal.
     working: Mutex<HashMap<String, bool>>,
-    /// When the absence that is on runs out.
-    away_until: Mutex<Option<i64>>,
+    /// When the absence that is on runs out, by gate.
+    away_until: Mutex<HashMap<String, i64>>,
+    /// The number of the last item that each channel has told of, so that a desk that takes over repeats none.
+    told: Mutex<HashMap<String, u64>>,
 }
 
-#[derive(Clone)]
+#[derive(Default)]
+pub(super) struct Items {
+    /// In the order of their coming.
+    pub by_number: BTreeMap<u64, Arc<Item>>,
+    numbers: HashMap<String, u64>,
+    last: u64,
+}
+
 pub(super) struct Item {
-    /// The request's id, or another name that no later item has.
+    /// The request's id, or another name that is the same at every desk.
     pub id: String,
     pub topic: Topic,
-    since: Instant,
-    /// Somebody may see it without being told.
-    attended: bool,
+    /// The member whose gate it comes from. Empty on a desk that serves one person.
+    pub owner: String,
+    pub since: Instant,
 }
 
 #[derive(Clone, PartialEq, Eq)]
 pub(super) enum Topic {
-    Request,
+    Request {
+        space: String,
+        /// The agent's own prompt asks too.
+        at_terminal: bool,
+    },
     /// An absence has run out.
     Digest,
     /// A session has finished its turn, or waits at its terminal.
     Session {
-        name: String,
         agent: String,
         project: String,
         at_terminal: bool,
@@ -55,8 +72,34 @@ pub(super) enum Topic {
 }
 
 impl Item {
-    fn is_stale(&self) -> bool {
+    pub fn is_request(&self) -> bool {
+        matches!(self.topic, Topic::Request { .. })
+    }
+
+    pub fn is_stale(&self) -> bool {
         matches!(self.topic, Topic::Session { .. }) && self.since.elapsed() > FINISH_IS_NEWS
+    }
+
+    pub fn is_of(&self, member: &str) -> bool {
+        is_same_name(&self.owner, member)
+    }
+}
+
+impl Items {
+    /// In place of any item of this id.
+    fn put(&mut self, id: String, topic: Topic, owner: &str) {
+        self.remove(&id);
+        self.last += 1;
+        self.numbers.insert(id.clone(), self.last);
+        self.by_number.insert(self.last, Arc::new(Item { id, topic, owner: owner.into(), since: Instant::now() }));
+        if self.last.is_multiple_of(TIDY_EVERY) {
+            self.by_number.retain(|_, item| !item.is_stale());
+            self.numbers.retain(|_, number| self.by_number.contains_key(number));
+        }
+    }
+
+    fn remove(&mut self, id: &str) -> bool {
+        self.numbers.remove(id).is_some_and(|number| self.by_number.remove(&number).is_some())
     }
 }
 
@@ -65,31 +108,30 @@ impl Board {
     pub fn hear(&self, event: &LiveEvent) {
         match event {
             LiveEvent::Request { request } => self.hear_request(request),
-            LiveEvent::Sessions { sessions } => {
-                sessions.iter().for_each(|session| self.hear_session(session))
-            }
             // A chat offers to review them.
             LiveEvent::Siblings { .. } => self.items.send_modify(|_| {}),
-            LiveEvent::Policy { policy } => self.hear_controls(&policy.controls),
             _ => {}
         }
     }
 
     /// Whoever ends an absence early is there to read its digest, and needs no telling.
-    fn hear_controls(&self, Controls { away, digest, .. }: &Controls) {
-        let planned = std::mem::replace(&mut *lock(&self.away_until), away.map(|away| away.until));
-        self.items.send_modify(|items| match digest {
-            None => items.retain(|item| item.topic != Topic::Digest),
+    pub fn hear_controls(&self, Origin { gate, owner, .. }: &Origin, Controls { away, digest, .. }: &Controls) {
+        let planned = match away {
+            Some(away) => lock(&self.away_until).insert(gate.clone(), away.until),
+            None => lock(&self.away_until).remove(gate),
+        };
+        let id = format!("away/{gate}");
+        match digest {
+            None => drop(self.items.send_if_modified(|items| items.remove(&id))),
             Some(digest) if planned == Some(digest.until) => {
-                let id = format!("away/{}", digest.until);
-                items.push(Item { id, topic: Topic::Digest, since: Instant::now(), attended: false });
+                self.items.send_modify(|items| items.put(id, Topic::Digest, owner));
             }
             Some(_) => {}
-        });
+        }
     }
 
-    fn hear_session(&self, Session { agent, id, project, activity, active_at, .. }: &Session) {
-        let name = format!("{agent}/{id}");
+    pub fn hear_session(&self, origin: &Origin, Session { agent, id, project, activity, .. }: &Session) {
+        let name = format!("{}/{agent}/{id}", origin.gate);
         let at_terminal = *activity == Activity::AtTerminal;
         let is_working = at_terminal || matches!(activity, Activity::Working | Activity::Waiting);
         let mut working = lock(&self.working);
@@ -98,44 +140,39 @@ impl Board {
         if before == is_working.then_some(at_terminal) {
             return;
         }
-        self.items.send_modify(|items| {
-            items.retain(|item| {
-                !item.is_stale() && !matches!(&item.topic, Topic::Session { name: own, .. } if *own == name)
-            });
-            if at_terminal || !is_working {
-                let id = format!("{name}/{active_at}");
-                let project = project.clone().unwrap_or_default();
-                let topic = Topic::Session { name, agent: agent.clone(), project, at_terminal };
-                // Whoever sits at the agent will type again, and needs no telling.
-                items.push(Item { id, topic, since: Instant::now(), attended: true });
-            }
-        });
+        if at_terminal || !is_working {
+            let project = project.clone().unwrap_or_default();
+            let topic = Topic::Session { agent: agent.clone(), project, at_terminal };
+            self.items.send_modify(|items| items.put(name, topic, &origin.owner));
+        } else {
+            self.items.send_if_modified(|items| items.remove(&name));
+        }
     }
 
-    fn hear_request(&self, Request { ask, standing, .. }: &Request) {
-        let attended = ask.card.at_terminal || self.is_watched();
+    fn hear_request(&self, Request { ask, standing, origin, .. }: &Request) {
         // Wakes the channels even if the list stays the same: a chat shows what became of a call.
         self.items.send_modify(|items| {
             if standing.state != State::Pending {
-                items.retain(|item| item.id != ask.id);
-            } else if items.iter().all(|item| item.id != ask.id) {
-                items.push(Item {
-                    id: ask.id.clone(),
-                    topic: Topic::Request,
-                    since: Instant::now(),
-                    attended,
-                });
+                items.remove(&ask.id);
+            } else if !items.numbers.contains_key(&ask.id) {
+                let topic = Topic::Request { space: ask.card.space.clone(), at_terminal: ask.card.at_terminal };
+                items.put(ask.id.clone(), topic, origin.as_ref().map_or("", |origin| &origin.owner));
             }
         });
     }
 
-    pub fn set_visible(&self, device: &str, visible: bool) {
+    pub fn set_visible(&self, member: String, device: String, visible: bool) {
         let until = Instant::now() + if visible { PRESENCE } else { Duration::ZERO };
-        lock(&self.visible).insert(device.to_owned(), until);
+        lock(&self.visible).entry(member).or_default().insert(device, until);
+    }
+
+    pub(super) fn is_watched_by(&self, member: &str) -> bool {
+        lock(&self.visible).get(member).is_some_and(|own| own.values().any(|until| *until > Instant::now()))
     }
 
     pub fn remove_device(&self, device: &str) {
-        lock(&self.visible).remove(device);
+        lock(&self.visible).values_mut().for_each(|own| drop(own.remove(device)));
+        lock(&self.told).remove(device);
         self.revoked.send_modify(|revoked| revoked.extend([device.to_owned()]));
     }
 
@@ -144,64 +181,24 @@ impl Board {
         self.revoked.subscribe().wait_for(|revoked| revoked.contains(device)).await.ok();
     }
 
-    fn is_watched(&self) -> bool {
-        lock(&self.visible).values().any(|until| *until > Instant::now())
+    pub fn note_told(&self, channel: String, item: &str) {
+        let number = self.items.borrow().numbers.get(item).copied();
+        lock(&self.told).extend(number.map(|number| (channel, number)));
     }
 
-    pub(super) fn watch(&self) -> watch::Receiver<Vec<Item>> {
+    pub(super) fn last_told(&self, channel: &str) -> u64 {
+        lock(&self.told).get(channel).copied().unwrap_or(0)
+    }
+
+    pub fn note_reach(&self) {
+        self.reach.send_replace(());
+    }
+
+    pub(super) fn watch_reach(&self) -> watch::Receiver<()> {
+        self.reach.subscribe()
+    }
+
+    pub(super) fn watch(&self) -> watch::Receiver<Items> {
         self.items.subscribe()
-    }
-}
-
-/// One channel's view of the board.
-pub(super) struct Reader {
-    items: watch::Receiver<Vec<Item>>,
-    told: HashSet<String>,
-    delay: Duration,
-    tells_finishes: bool,
-}
-
-impl Reader {
-    pub fn new(board: &Board, settings: &Settings) -> Self {
-        Self {
-            items: board.watch(),
-            told: HashSet::new(),
-            delay: settings.delay,
-            tells_finishes: settings.finished,
-        }
-    }
-
-    /// Oldest first.
-    pub fn untold(&mut self) -> Vec<Item> {
-        let items = self.items.borrow_and_update().clone();
-        let present: HashSet<&String> = items.iter().map(|item| &item.id).collect();
-        self.told.retain(|id| present.contains(id));
-        let is_wanted = |item: &Item| match item.topic {
-            Topic::Request | Topic::Digest => true,
-            Topic::Session { at_terminal, .. } => (at_terminal || self.tells_finishes) && !item.is_stale(),
-        };
-        items.into_iter().filter(|item| is_wanted(item) && !self.told.contains(&item.id)).collect()
-    }
-
-    pub fn mark_told<'a>(&mut self, items: impl IntoIterator<Item = &'a Item>) {
-        self.told.extend(items.into_iter().map(|item| item.id.clone()));
-    }
-
-    fn due(&self, item: &Item) -> Instant {
-        item.since + if item.attended { self.delay } else { Duration::ZERO }
-    }
-
-    pub fn is_due(&self, item: &Item) -> bool {
-        self.due(item) <= Instant::now()
-    }
-
-    /// Waits until the board changes or one of `items` is due.
-    pub async fn wait(&mut self, items: &[Item]) {
-        let first = items.iter().map(|item| self.due(item)).min();
-        tokio::select! {
-            // The desk outlives its channels, so this never fails.
-            _ = self.items.changed() => {}
-            () = sleep_until(first.unwrap_or_else(Instant::now)), if first.is_some() => {}
-        }
     }
 }

@@ -7,11 +7,12 @@ use std::time::Duration;
 use sayso_protocol::words::Language;
 use tokio::time::sleep;
 
-use super::board::Reader;
 use super::desktop::Desktop;
 use super::notice::Notice;
 use super::outbound::{Backoff, Failure};
+use super::reader::{Reader, Recipient, Untold};
 use super::{Notifier, Webhook};
+use crate::Error;
 use crate::views::DeviceKind;
 
 /// Calls made together arrive within this, and make one notice.
@@ -43,21 +44,36 @@ impl Channel {
         }
     }
 
-    pub async fn follow(self, notifier: Arc<Notifier>) {
-        let mut reader = Reader::new(&notifier.desk.board, &notifier.settings);
+    /// `member` is the device's, and else empty.
+    pub async fn follow(self, notifier: Arc<Notifier>, member: String) {
+        let key = if let Self::Device(id, _) = &self { id } else { self.name() };
+        let mut reader = Reader::new(&notifier, key, &member);
         let (mut backoff, mut logged) = (Backoff::default(), None);
         loop {
             let items = reader.untold();
-            if !items.iter().any(|item| reader.is_due(item)) {
+            if !items.iter().any(Untold::is_due) {
                 reader.wait(&items).await;
                 continue;
             }
             sleep(GATHER).await;
-            let items = reader.untold();
-            if !items.iter().any(|item| reader.is_due(item)) {
+            let recipient = match &self {
+                Self::Device(id, _) => Recipient::on(&notifier.desk, id).await,
+                Self::Webhook(_) | Self::Desktop(_) => Ok(Recipient::Operator),
+            };
+            let recipient = match recipient {
+                Ok(recipient) => recipient,
+                Err(Error::NotPaired) => return,
+                Err(_) => {
+                    sleep(QUIET).await;
+                    continue;
+                }
+            };
+            let items = reader.untold_to(&recipient);
+            if !items.iter().any(Untold::is_due) {
                 continue;
             }
-            let failure = match Notice::about(&notifier.desk, &items, self.language(&notifier).await).await {
+            let language = self.language(&notifier).await;
+            let failure = match Notice::about(&notifier.desk, &recipient, &items, language).await {
                 Some(notice) => self.deliver(&notifier, &notice).await.err(),
                 None => None,
             };
@@ -69,7 +85,7 @@ impl Channel {
             match backoff.after(failure.as_ref()) {
                 Some(pause) => sleep(pause).await,
                 None => {
-                    reader.mark_told(&items);
+                    reader.mark_told(&items).await;
                     sleep(QUIET).await;
                 }
             }

@@ -5,32 +5,38 @@ mod awake;
 mod board;
 mod channel;
 mod desktop;
+mod duty;
 mod notice;
 mod outbound;
 mod programs;
 mod push;
+mod reader;
 mod telegram;
 mod tunnel;
 pub mod views;
 mod webhook;
 
-use std::collections::HashSet;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use board::Board;
 pub use programs::find_program;
 use sayso_protocol::clock;
+use sayso_protocol::team::FIRST_SPACE;
 use tokio::task::JoinSet;
 pub use webhook::{Webhook, WebhookFormat};
 
 use self::channel::Channel;
 use self::notice::Notice;
 use self::outbound::Failure;
+use self::reader::Recipient;
 use self::views::TestResult;
+use crate::gossip::Gossip;
 use crate::http::Address;
-use crate::views::{Device, DeviceKind};
-use crate::{Desk, Error, lock};
+use crate::team::Caller;
+use crate::team::views::Role;
+use crate::views::DeviceKind;
+use crate::{Desk, Error};
 
 #[derive(Debug, Clone)]
 pub struct Settings {
@@ -55,8 +61,6 @@ pub struct Notifier {
     tunnel: tunnel::Tunnel,
     /// The channels that belong to no device.
     shared: Vec<Channel>,
-    /// The ids of the devices that have a task.
-    followed: Mutex<HashSet<String>>,
 }
 
 impl Notifier {
@@ -68,18 +72,14 @@ impl Notifier {
             telegram: telegram::Telegram::default(),
             tunnel: tunnel::Tunnel::default(),
             shared: settings.webhook.clone().map(Channel::Webhook).into_iter().chain(desktop).collect(),
-            followed: Mutex::default(),
             address: Arc::new(address),
             desk,
             settings,
         });
         notifier.restore_address().await?;
-        notifier.restore_bot().await?;
-        for channel in &notifier.shared {
-            tokio::spawn(channel.clone().follow(notifier.clone()));
-        }
-        for device in notifier.desk.store.devices().await?.iter().filter(|device| device.notifications.on) {
-            notifier.follow_for(device);
+        tokio::spawn(duty::run(notifier.clone()));
+        if notifier.desk.is_shared() {
+            tokio::spawn(duty::follow_address(notifier.clone()));
         }
         if notifier.settings.keep_awake {
             tokio::spawn(awake::follow(notifier.desk.board.watch()));
@@ -87,39 +87,25 @@ impl Notifier {
         Ok(notifier)
     }
 
-    /// Starts the device's task, unless it runs.
-    fn follow_for(self: &Arc<Self>, device: &Device) {
-        if !lock(&self.followed).insert(device.id.clone()) {
-            return;
-        }
-        let (notifier, id, kind) = (self.clone(), device.id.clone(), device.kind);
-        tokio::spawn(async move {
-            let follow = async {
-                match kind {
-                    DeviceKind::Telegram => telegram::follow(&notifier, &id).await,
-                    _ => Channel::Device(id.clone(), kind).follow(notifier.clone()).await,
-                }
-            };
-            tokio::select! {
-                () = notifier.desk.board.removal(&id) => {}
-                () = follow => {}
-            }
-        });
+    /// Has whichever desk runs the channels look again at the subscriptions and the bot.
+    async fn announce_reach(&self) {
+        self.desk.spread(Gossip::Reach).await;
     }
 
-    /// Sends a test to the caller, or from the terminal to every channel, and says how each took it.
-    pub(crate) async fn test(self: &Arc<Self>, caller: &Device) -> Result<Vec<TestResult>, Error> {
-        let to_all = caller.kind == DeviceKind::Terminal;
-        let devices = self.desk.store.devices().await?.into_iter();
-        let devices = devices.filter(|device| device.notifications.on && (to_all || device.id == caller.id));
+    /// Sends a test to the caller's device, or from the terminal to all of theirs, and says how each took it.
+    pub(crate) async fn test(self: &Arc<Self>, caller: &Caller) -> Result<Vec<TestResult>, Error> {
+        let to_all = caller.device.kind == DeviceKind::Terminal;
+        let devices = self.desk.devices_of(caller).await?.into_iter();
+        let devices = devices.filter(|device| device.notifications.on && (to_all || device.current));
         let channels = devices.map(|device| (device.name, Channel::Device(device.id, device.kind)));
-        let shared =
-            self.shared.iter().filter(|_| to_all).map(|channel| (channel.name().into(), channel.clone()));
+        let shared = self.shared.iter().filter(|_| to_all && caller.has(Role::Admin, FIRST_SPACE));
+        let shared = shared.map(|channel| (channel.name().into(), channel.clone()));
+        let waiting = Recipient::Member(Box::new(caller.clone())).waiting(&self.desk);
         let mut tests = JoinSet::new();
         for (name, channel) in channels.chain(shared) {
             let notifier = self.clone();
             tests.spawn(async move {
-                let notice = Notice::test(channel.language(&notifier).await, notifier.desk.pending_count());
+                let notice = Notice::test(channel.language(&notifier).await, waiting);
                 let sent = channel.deliver(&notifier, &notice).await;
                 TestResult { name, problem: sent.err().map(|failure| failure.why) }
             });

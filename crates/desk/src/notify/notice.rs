@@ -11,6 +11,7 @@ use sayso_protocol::text::visible;
 use sayso_protocol::words::Language;
 
 use super::board::{Item, Topic};
+use super::reader::{Recipient, Untold};
 use crate::Desk;
 use crate::digest::Digest;
 use crate::views::State;
@@ -73,11 +74,12 @@ impl Notice {
     }
 
     /// One notice for all of `items`, or `None` if they have been answered.
-    pub async fn about(desk: &Desk, items: &[Item], language: Language) -> Option<Self> {
-        let requests: Vec<&Item> = items.iter().filter(|item| item.topic == Topic::Request).collect();
+    pub(super) async fn about(desk: &Desk, to: &Recipient, items: &[Untold], language: Language) -> Option<Self> {
+        let items: Vec<&Item> = items.iter().map(|untold| &*untold.item).collect();
+        let requests: Vec<&Item> = items.iter().copied().filter(|item| item.is_request()).collect();
         let mut asks = Vec::new();
         for item in &requests {
-            let request = desk.find_request(&item.id).await.ok();
+            let request = to.request(desk, &item.id).await.ok();
             asks.extend(
                 request.filter(|request| request.standing.state == State::Pending).map(|found| found.ask),
             );
@@ -85,11 +87,11 @@ impl Notice {
                 break;
             }
         }
-        let waiting = desk.pending_count();
+        let waiting = to.waiting(desk);
         let mut finished: Vec<String> =
             items.iter().filter_map(|item| finish(item, language)).take(LISTED).collect();
         if items.iter().any(|item| item.topic == Topic::Digest)
-            && let Ok(Some(digest)) = desk.digest().await
+            && let Ok(Some(digest)) = desk.digest(to.name()).await
         {
             let notice = Self::of_digest(&digest, "trust-away-over", LISTED, language);
             if asks.is_empty() {

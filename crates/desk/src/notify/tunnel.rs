@@ -33,6 +33,9 @@ impl Notifier {
         self: &Arc<Self>,
         NewAddress { way, url }: NewAddress,
     ) -> Result<(), Error> {
+        if self.desk.is_shared() && way != Way::Own {
+            return Err(Error::Invalid("A shared desk opens no tunnel. Give its proxy's address.".into()));
+        }
         let mut tunnel = self.tunnel.0.lock().await;
         match (way, url) {
             (Way::Cloudflare, None) if tunnel.is_some() => {}
@@ -56,6 +59,7 @@ impl Notifier {
                 self.desk.store.keep(KEPT, &address).await?;
                 self.address.open(Some(address));
                 *tunnel = None;
+                self.announce_reach().await;
             }
         }
         Ok(())
@@ -65,7 +69,9 @@ impl Notifier {
         let mut tunnel = self.tunnel.0.lock().await;
         self.address.open(None);
         *tunnel = None;
-        self.desk.store.forget(KEPT).await
+        self.desk.store.forget(KEPT).await?;
+        self.announce_reach().await;
+        Ok(())
     }
 
     /// The log ends when the tunnel does.

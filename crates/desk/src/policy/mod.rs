@@ -19,7 +19,7 @@ use crate::{Desk, Error};
 const ATTEMPTS: usize = 5;
 
 impl Desk {
-    async fn policy_text(&self, space: &str) -> Result<PolicyText, Error> {
+    pub(crate) async fn policy_text(&self, space: &str) -> Result<PolicyText, Error> {
         if !self.is_shared() {
             return self.errand(Errand::ReadPolicy).await;
         }

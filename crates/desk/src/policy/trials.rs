@@ -49,11 +49,12 @@ impl Desk {
         calls: Vec<TrialCall>,
     ) -> Result<Vec<Option<Trial>>, Error> {
         let current = self.policy_text(&caller.space).await?;
+        let before = self.is_shared().then(|| current.text.clone());
         let text = match change {
             Some(change) => changed(&current, change)?,
             None => current.text,
         };
-        self.errand_at(&self.gate_for(caller)?, Errand::TryPolicy { text, calls }).await
+        self.errand_at(&self.gate_for(caller)?, Errand::TryPolicy { before, text, calls }).await
     }
 }
 

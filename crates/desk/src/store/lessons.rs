@@ -32,11 +32,13 @@ pub(super) async fn insert(
 }
 
 impl Store {
-    pub async fn evidence(&self) -> Result<Evidence, Error> {
+    pub async fn evidence(&self, space: &str) -> Result<Evidence, Error> {
         // A call that ran with no request, or after its request had ended, was approved at the agent's own prompt.
         let approved = query(
             "SELECT record.project, latest.names, COUNT(*) AS times, MIN(SUBSTR(record.subject, 1, 300)) AS example
-             FROM (SELECT id, names FROM lessons ORDER BY judged_at DESC LIMIT $1) AS latest
+             FROM (SELECT id, names FROM lessons
+                   WHERE (SELECT space FROM record WHERE record.id = lessons.id) = $2
+                   ORDER BY judged_at DESC LIMIT $1) AS latest
              JOIN record ON record.id = latest.id
              LEFT JOIN requests ON requests.id = latest.id
              WHERE requests.edited IS NULL
@@ -51,12 +53,12 @@ impl Store {
              CROSS JOIN record
              CROSS JOIN lessons
              WHERE requests.state IN ('denied', 'answered-at-terminal')
-               AND record.id = requests.id AND lessons.id = requests.id
+               AND record.id = requests.id AND lessons.id = requests.id AND record.space = $1
                AND (requests.state = 'denied' OR record.result IS NULL)
              GROUP BY record.project, lessons.names, lessons.traces",
         );
         let (approved, denied) =
-            tokio::try_join!(approved.bind(LATEST).fetch_all(&self.pool), denied.fetch_all(&self.pool))?;
+            tokio::try_join!(approved.bind(LATEST).bind(space).fetch_all(&self.pool), denied.bind(space).fetch_all(&self.pool))?;
         let mut evidence = Evidence::default();
         for row in &approved {
             evidence.approve(row.try_get("project")?, json(row, "names")?, seen(row)?);

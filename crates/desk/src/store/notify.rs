@@ -25,6 +25,19 @@ impl Store {
         Ok(())
     }
 
+    /// Unless a value of this name is kept already.
+    pub async fn keep_first(&self, name: &str, value: &impl Serialize) -> Result<(), Error> {
+        let insert = query("INSERT INTO kept (name, value) VALUES ($1, $2) ON CONFLICT (name) DO NOTHING");
+        insert.bind(name).bind(serde_json::to_string(value)?).execute(&self.pool).await?;
+        Ok(())
+    }
+
+    /// If the database is PostgreSQL. It may hold a password.
+    pub fn postgres_address(&self) -> Option<String> {
+        let address = self.pool.connect_options().database_url.clone();
+        (address.scheme() != "sqlite").then(|| address.into())
+    }
+
     pub async fn forget(&self, name: &str) -> Result<(), Error> {
         query("DELETE FROM kept WHERE name = $1").bind(name).execute(&self.pool).await?;
         Ok(())

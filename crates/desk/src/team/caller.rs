@@ -10,6 +10,13 @@ use crate::requests::masked_card;
 use crate::views::{Device, LiveEvent, Request, State};
 use crate::{Audience, Desk, Error};
 
+/// No space's name can begin with this.
+const PRIVATE: char = '@';
+
+pub(crate) fn is_private(space: &str) -> bool {
+    space.starts_with(PRIVATE)
+}
+
 #[derive(Debug, Clone)]
 pub struct Caller {
     pub device: Device,
@@ -27,12 +34,24 @@ impl Caller {
         self.device.member.as_deref().unwrap_or_default()
     }
 
+    /// Holds the member's practice requests. It is no space of the desk's, and nobody else has a role in it.
+    pub(crate) fn private_space(&self) -> String {
+        self.device.member.as_ref().map_or_else(|| FIRST_SPACE.into(), |member| format!("{PRIVATE}{member}"))
+    }
+
+    fn role_in(&self, space: &str) -> Option<Role> {
+        match space.strip_prefix(PRIVATE) {
+            Some(member) => (member == self.name()).then_some(Role::Approver),
+            None => self.roles.get(space).copied(),
+        }
+    }
+
     pub fn sees(&self, space: &str) -> bool {
-        self.roles.contains_key(space)
+        self.role_in(space).is_some()
     }
 
     pub fn has(&self, role: Role, space: &str) -> bool {
-        self.roles.get(space).is_some_and(|own| *own >= role)
+        self.role_in(space).is_some_and(|own| own >= role)
     }
 
     pub fn barred(&self, request: &Request) -> Option<Barred> {
@@ -53,7 +72,7 @@ impl Caller {
 
     /// The request as this member may see it, if at all. It is whole only for those who may decide it.
     pub fn view(&self, mut request: Request) -> Option<Request> {
-        let role = *self.roles.get(&request.ask.card.space)?;
+        let role = self.role_in(&request.ask.card.space)?;
         if request.standing.state == State::Pending {
             request.barred = self.barred(&request);
             if role < Role::Admin {

@@ -20,6 +20,7 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::sync::watch;
 
 pub use self::caller::Caller;
+pub(crate) use self::caller::is_private;
 pub(crate) use self::enrolment::Invited;
 use self::views::{Change, Origin};
 use crate::gossip::Gossip;

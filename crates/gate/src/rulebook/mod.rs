@@ -135,7 +135,7 @@ impl Rulebook {
 
     /// Takes in the definitions that a relay has seen. Blocks while a change is saved.
     pub fn note_tools(&self, page: &ToolPage) {
-        self.tools.listed(&self.policy(), page);
+        self.tools.listed(&self.marking(&page.server, None), page);
     }
 
     pub(crate) fn tools(&self) -> &Inventory {
@@ -147,21 +147,29 @@ impl Rulebook {
         lock(&self.policy).in_force(&self.place())
     }
 
+    /// The one that holds the marks on the tools of `server`: its space's, or else the user's.
+    pub(crate) fn marking(&self, server: &str, project: Option<&Path>) -> Arc<Policy> {
+        self.in_force(Some(server), project).0.swap_remove(0)
+    }
+
     pub fn load(&self, text: &str) -> Result<Policy, Problem> {
         Policy::load(text, &self.place())
     }
 
-    /// The verdict as it is, and as it would be with `other` for the user's policy.
-    pub fn compare(&self, other: &Policy, call: &Call, surroundings: &Surroundings) -> [Verdict; 2] {
+    /// The verdict as it is, and as it would be with `other` for the user's policy. Given the policy `of_space`, it is
+    /// that which `other` replaces, and this machine's own has no say.
+    pub fn compare(&self, of_space: Option<&Policy>, other: &Policy, call: &Call, surroundings: &Surroundings) -> [Verdict; 2] {
         let (policies, catalogue) = self.in_force(call.server(), surroundings.project.as_deref());
-        let limits: Vec<&Policy> = policies[1..].iter().map(Arc::as_ref).collect();
+        let current = of_space.unwrap_or(&policies[0]);
+        let limits: Vec<&Policy> =
+            policies.iter().skip(if of_space.is_some() { 2 } else { 1 }).map(Arc::as_ref).collect();
         let mut analysis = analyse(&catalogue, call, surroundings, &self.disk);
         if let Action::Mcp { server, tool } = &call.action
-            && let Some(definition) = self.tools.changed(&policies[0], server, tool)
+            && let Some(definition) = self.tools.changed(current, server, tool)
         {
             mcp::note_change(&mut analysis, &definition);
         }
-        [&*policies[0], other].map(|policy| {
+        [current, other].map(|policy| {
             judge(policy, &limits, Override::default(), call, analysis.clone(), surroundings, &self.disk)
         })
     }

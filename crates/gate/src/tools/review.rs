@@ -38,13 +38,19 @@ impl Inventory {
         &self,
         paths: &Paths,
         policy: &Policy,
-        NewReview { server, tools }: &NewReview,
+        review @ NewReview { server, tools }: &NewReview,
     ) -> Result<(), String> {
         let change = |new: &NewMark| Ok((new.name.clone(), self.revised(policy, server, new)?));
         let changes = tools.iter().map(change).collect::<Result<Vec<_>, String>>()?;
         Draft::begin(paths)
             .and_then(|draft| draft.save(|text| edit::set_reviews(text, server, &changes)))
             .map_err(|error| format!("The review was not saved: {error}"))?;
+        self.settle(review);
+        Ok(())
+    }
+
+    /// Takes the definitions that were marked for the trusted ones.
+    pub fn settle(&self, NewReview { server, tools }: &NewReview) {
         if let Some(known) = self.servers().get_mut(&server_key(server)) {
             for new in tools.iter().filter(|new| new.mark.is_some()) {
                 // It may have changed again while the policy was written.
@@ -54,7 +60,12 @@ impl Inventory {
         }
         self.is_unsaved.store(true, Ordering::SeqCst);
         self.save();
-        Ok(())
+    }
+
+    pub fn forget_definitions(&self, server: &str) {
+        self.servers().remove(&server_key(server));
+        self.is_unsaved.store(true, Ordering::SeqCst);
+        self.save();
     }
 
     /// Forgets a server that is no longer used, and its reviews.
@@ -69,7 +80,8 @@ impl Inventory {
         self.review(paths, policy, &NewReview { server: server.to_owned(), tools })
     }
 
-    fn revised(&self, policy: &Policy, server: &str, new: &NewMark) -> Result<Option<Review>, String> {
+    /// What the policy should say of a tool with this mark.
+    pub fn revised(&self, policy: &Policy, server: &str, new: &NewMark) -> Result<Option<Review>, String> {
         let Some(mark) = new.mark else { return Ok(None) };
         if [server, &new.name].iter().any(|name| name.is_empty() || name.len() > MAX_NAME_BYTES) {
             return Err(format!("A server's and a tool's name have 1 to {MAX_NAME_BYTES} bytes."));

@@ -7,7 +7,6 @@ use sayso_protocol::words::Language;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 pub use signer::Signer;
-use std::sync::Arc;
 use ureq::http::{Request, StatusCode, header};
 use url::Url;
 
@@ -42,7 +41,7 @@ impl Notifier {
     }
 
     pub(crate) async fn subscribe(
-        self: &Arc<Self>,
+        &self,
         device: &Device,
         subscription: Subscription,
         app: String,
@@ -53,7 +52,7 @@ impl Notifier {
         endpoint(&subscription.endpoint, &self.settings.push_services).map_err(Error::Invalid)?;
         encrypt::encrypt(&subscription.keys, b"").map_err(|failure| Error::Invalid(failure.why))?;
         self.desk.store.set_destination(&device.id, &Destination { subscription, app }).await?;
-        self.follow_for(device);
+        self.announce_reach().await;
         Ok(())
     }
 

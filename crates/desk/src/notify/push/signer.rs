@@ -36,8 +36,9 @@ impl Signer {
             None => {
                 let made =
                     EcdsaKeyPair::generate_pkcs8(algorithm, &random).map_err(broken)?.as_ref().to_vec();
-                store.keep(KEPT, &made).await?;
-                made
+                // Another desk may be starting too.
+                store.keep_first(KEPT, &made).await?;
+                store.kept(KEPT).await?.unwrap_or(made)
             }
         };
         Ok(Self {

@@ -55,14 +55,14 @@ impl Notifier {
 
     async fn come_back(&self, bot: &Bot, chat: Chat, caller: &Caller) -> Result<(), Failure> {
         self.desk.control(caller, Control::Back {}).await?;
-        bot.send(chat, &self.digest_message(chat.language).await?).await?;
+        bot.send(chat, &self.digest_message(caller, chat.language).await?).await?;
         // Only now, so that a digest that was not sent can still be read elsewhere.
         Ok(self.desk.control(caller, Control::DigestRead {}).await.map(drop)?)
     }
 
-    async fn digest_message(&self, language: Language) -> Result<Message, Failure> {
+    async fn digest_message(&self, caller: &Caller, language: Language) -> Result<Message, Failure> {
         const LISTED: usize = 12;
-        Ok(match self.desk.digest().await? {
+        Ok(match self.desk.digest(caller.name()).await? {
             Some(digest) => message::of_notice(&Notice::of_digest(&digest, "trust-digest", LISTED, language)),
             None => Message::plain(&language.say("trust-not-away", &[])),
         })

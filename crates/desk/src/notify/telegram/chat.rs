@@ -1,5 +1,6 @@
 //! Keeps one chat up to date: a message for each request, rewritten once the request is settled.
 
+use std::slice;
 use std::time::Duration;
 
 use sayso_protocol::clock;
@@ -7,9 +8,10 @@ use sayso_protocol::words::Language;
 use tokio::time::sleep;
 
 use super::message;
-use crate::lock;
+use crate::{Error, lock};
 use crate::notify::Notifier;
-use crate::notify::board::{Item, Reader, Topic};
+use crate::notify::reader::{Reader, Recipient, Untold};
+use crate::team::views::Barred;
 use crate::notify::notice::{Notice, request_link};
 use crate::notify::outbound::{Backoff, Failure, Retry, apart};
 use crate::views::{Request, State};
@@ -27,20 +29,21 @@ struct Shown {
     place: (i64, i64),
     summary: String,
     siblings: usize,
+    barred: Option<Barred>,
     is_open: bool,
 }
 
 struct Follower<'a> {
     notifier: &'a Notifier,
     device: &'a str,
-    reader: Reader,
+    reader: Reader<'a>,
     shown: Vec<Shown>,
     /// Whether the chat knows that more requests wait than it shows.
     told_of_more: bool,
 }
 
-pub async fn follow(notifier: &Notifier, device: &str) {
-    let reader = Reader::new(&notifier.desk.board, &notifier.settings);
+pub async fn follow(notifier: &Notifier, device: &str, member: &str) {
+    let reader = Reader::new(notifier, device, member);
     let mut follower = Follower { notifier, device, reader, shown: Vec::new(), told_of_more: false };
     let mut backoff = Backoff::default();
     loop {
@@ -53,20 +56,25 @@ impl Follower<'_> {
     /// Waits until there is something to say, and says one thing.
     async fn step(&mut self) -> Result<(), Failure> {
         loop {
-            let items = self.reader.untold();
-            if let Some((index, request)) = self.outdated().await {
+            if self.reader.untold().is_empty() && self.shown.is_empty() {
+                self.reader.wait(&[]).await;
+                continue;
+            }
+            let recipient = Recipient::on(&self.notifier.desk, self.device).await?;
+            let items = self.reader.untold_to(&recipient);
+            if let Some((index, request)) = self.outdated(&recipient).await {
                 return self.rewrite(index, request).await;
             }
-            let (due, early): (Vec<Item>, Vec<Item>) =
-                items.into_iter().partition(|item| self.reader.is_due(item));
-            let (requests, others): (Vec<Item>, Vec<Item>) =
-                due.into_iter().partition(|item| item.topic == Topic::Request);
+            let (due, early): (Vec<_>, Vec<_>) = items.into_iter().partition(Untold::is_due);
+            let (requests, others): (Vec<_>, Vec<_>) = due.into_iter().partition(|due| due.item.is_request());
             let has_room = self.shown.iter().filter(|shown| shown.is_open).count() < OPEN_AT_ONCE;
             let language = self.notifier.chat_language(self.device).await;
             match requests.first() {
                 Some(item) if has_room => {
-                    let sent = self.show(item).await;
-                    self.reader.mark_told(is_over(&sent).then_some(item));
+                    let sent = self.show(&recipient, &item.item.id).await;
+                    if is_over(&sent) {
+                        self.reader.mark_told(slice::from_ref(item)).await;
+                    }
                     return sent;
                 }
                 Some(_) if !self.told_of_more => {
@@ -80,17 +88,19 @@ impl Follower<'_> {
                 Some(_) => {}
                 None => self.told_of_more = false,
             }
-            if let Some(notice) = Notice::about(&self.notifier.desk, &others, language).await {
+            if let Some(notice) = Notice::about(&self.notifier.desk, &recipient, &others, language).await {
                 let sent = self.notifier.tell_chat(self.device, &notice).await;
-                self.reader.mark_told(others.iter().filter(|_| is_over(&sent)));
+                if is_over(&sent) {
+ self.reader.mark_told(&others).await;
+}
                 return sent;
             }
             self.reader.wait(&early).await;
         }
     }
 
-    async fn show(&mut self, item: &Item) -> Result<(), Failure> {
-        let request = self.notifier.desk.find_request(&item.id).await?;
+    async fn show(&mut self, recipient: &Recipient, request: &str) -> Result<(), Failure> {
+        let request = recipient.request(&self.notifier.desk, request).await?;
         if request.standing.state != State::Pending || request.ask.deadline <= clock::now() {
             return Ok(());
         }
@@ -98,9 +108,10 @@ impl Follower<'_> {
         let sent = bot.send(chat, &self.notifier.message(&request, false, chat.language).await?).await;
         if let Ok(id) = sent {
             let place = (chat.user, id);
-            lock(&self.notifier.telegram.shown).insert(place, item.id.clone());
+            lock(&self.notifier.telegram.shown).insert(place, request.ask.id.clone());
             self.shown.push(Shown {
-                request: item.id.clone(),
+                request: request.ask.id,
+ barred: request.barred,
                 place,
                 summary: request.standing.summary,
                 siblings: request.siblings.len(),
@@ -111,14 +122,18 @@ impl Follower<'_> {
         sent.map(drop)
     }
 
-    async fn outdated(&self) -> Option<(usize, Request)> {
-        for (index, shown) in self.shown.iter().enumerate() {
-            let request = self.notifier.desk.find_request(&shown.request).await.ok();
-            let has_changed = |request: &Request| {
-                request.standing.summary != shown.summary || request.siblings.len() != shown.siblings
-            };
-            if let Some(request) = request.filter(has_changed) {
-                return Some((index, request));
+    async fn outdated(&mut self, recipient: &Recipient) -> Option<(usize, Request)> {
+        for (index, shown) in self.shown.iter_mut().enumerate() {
+            match recipient.request(&self.notifier.desk, &shown.request).await {
+                Ok(request) => {
+                    let now = (&request.standing.summary, request.siblings.len(), request.barred);
+                    if now != (&shown.summary, shown.siblings, shown.barred) {
+                        return Some((index, request));
+                    }
+                }
+                // The member has left its space, and its place is free for another.
+                Err(Error::NotFound(_)) => shown.is_open = false,
+                Err(_) => {}
             }
         }
         None
@@ -132,7 +147,7 @@ impl Follower<'_> {
             .await;
         if is_over(&sent) {
             shown.is_open = request.standing.state == State::Pending;
-            shown.siblings = request.siblings.len();
+            (shown.siblings, shown.barred) = (request.siblings.len(), request.barred);
             shown.summary = request.standing.summary;
         }
         if self.shown.len() > OPEN_AT_ONCE + FOLLOWED

@@ -9,7 +9,8 @@ use serde_json::{Map, Value, json};
 
 use super::{Chat, panels};
 use crate::notify::notice::{self, Notice};
-use crate::scopes;
+use crate::team::views::Barred;
+use crate::{Error, scopes};
 use crate::views::{Request, State};
 
 /// In UTF-16 units. Leaves room for our own words within Telegram's 4,096.
@@ -86,13 +87,20 @@ pub fn of_request(
     confirming: bool,
     language: Language,
 ) -> Message {
-    let Shown { block, lacks } = show(&ask.card, language);
+    let Shown { mut block, lacks } = show(&ask.card, language);
+    let barred = request.barred.map(|barred| Error::Barred(barred).said_in(language));
+    if request.barred == Some(Barred::Role) {
+        block = notice::subject(&ask.card);
+    }
+    let lacks = lacks.or(request.needs_passkey.then_some("telegram-needs-passkey"));
     let say = |id| language.say(id, &[("link", link)]);
     let button = |label, press: Press| (say(label), press.data(ask));
     let approval = if ask.card.offers.task_by_default { "trust-approve-task" } else { "answer-approve" };
     let (footing, mut buttons) = match lacks {
         _ if standing.state != State::Pending => (standing.summary_in(language), Vec::new()),
+        _ if request.barred == Some(Barred::Role) => (barred.unwrap_or_default(), Vec::new()),
         _ if notice::is_question(&ask.card) => (say("telegram-answer-at"), Vec::new()),
+        _ if barred.is_some() => (barred.unwrap_or_default(), vec![vec![button("answer-deny", Press::Deny)]]),
         Some(lack) => (
             format!("{}\n{}", say(lack), say("telegram-reply-to-deny")),
             vec![vec![button("answer-deny", Press::Deny)]],

@@ -8,12 +8,12 @@ mod panels;
 mod updates;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 pub use chat::follow;
 use sayso_protocol::words::Language;
 use serde::{Deserialize, Serialize};
-use tokio::task::AbortHandle;
+pub use updates::poll;
 
 use self::bot::Bot;
 use super::Notifier;
@@ -21,14 +21,12 @@ use super::notice::Notice;
 use super::outbound::Failure;
 use super::views::BotName;
 use crate::views::{Device, DeviceKind};
-use crate::{Error, lock};
+use crate::Error;
 
 const KEPT: &str = "telegram-token";
 
 #[derive(Default)]
 pub struct Telegram {
-    /// With the task that polls it.
-    bot: Mutex<Option<(Bot, AbortHandle)>>,
     /// The request that each message shows, by chat and message, so that a reply can deny it.
     shown: Mutex<HashMap<(i64, i64), String>>,
 }
@@ -43,47 +41,35 @@ struct Chat {
 }
 
 impl Notifier {
-    pub(super) async fn restore_bot(self: &Arc<Self>) -> Result<(), Error> {
-        if let Some(token) = self.desk.store.kept::<String>(KEPT).await? {
-            self.use_bot(Some(Bot::new(&self.settings.telegram_api, &token)?));
-        }
-        Ok(())
+    pub(super) async fn bot_token(&self) -> Result<Option<String>, Error> {
+        self.desk.store.kept(KEPT).await
+    }
+
+    /// Read afresh, since any desk may have changed it.
+    pub(super) async fn bot(&self) -> Result<Option<Bot>, Error> {
+        self.bot_token().await?.map(|token| Bot::new(&self.settings.telegram_api, &token)).transpose()
     }
 
     /// Checks a new token with Telegram and keeps it, or checks the kept one.
-    pub(crate) async fn set_bot(self: &Arc<Self>, token: Option<&str>) -> Result<BotName, Error> {
+    pub(crate) async fn set_bot(&self, token: Option<&str>) -> Result<BotName, Error> {
         let Some(token) = token.map(str::trim) else {
-            return self.bot().ok_or(Error::NotFound("Telegram bot"))?.name().await;
+            return self.bot().await?.ok_or(Error::NotFound("Telegram bot"))?.name().await;
         };
         let bot = Bot::new(&self.settings.telegram_api, token)?;
         let name = bot.name().await?;
         self.desk.store.keep(KEPT, &token).await?;
-        self.use_bot(Some(bot));
+        self.announce_reach().await;
         Ok(name)
     }
 
     /// Forgets the token and revokes every chat.
-    pub(crate) async fn forget_bot(self: &Arc<Self>) -> Result<(), Error> {
-        self.use_bot(None);
+    pub(crate) async fn forget_bot(&self) -> Result<(), Error> {
         for (device, _) in self.chats().await? {
             self.desk.revoke(&device.id).await?;
         }
         self.desk.store.forget(KEPT).await?;
+        self.announce_reach().await;
         self.desk.store.drop_old_versions().await
-    }
-
-    /// Stops the last poller: Telegram allows one for each bot.
-    fn use_bot(self: &Arc<Self>, bot: Option<Bot>) {
-        let mut current = lock(&self.telegram.bot);
-        if let Some((_, poller)) = current.take() {
-            poller.abort();
-        }
-        *current =
-            bot.map(|bot| (bot.clone(), tokio::spawn(updates::poll(self.clone(), bot)).abort_handle()));
-    }
-
-    fn bot(&self) -> Option<Bot> {
-        lock(&self.telegram.bot).as_ref().map(|(bot, _)| bot.clone())
     }
 
     async fn chats(&self) -> Result<Vec<(Device, Chat)>, Error> {
@@ -101,7 +87,7 @@ impl Notifier {
     /// Read afresh for every message, so that a revoked chat gets none.
     async fn chat(&self, device: &str) -> Result<(Bot, Chat), Failure> {
         let chat = self.desk.store.destination(device).await?;
-        self.bot()
+        self.bot().await?
             .zip(chat)
             .ok_or_else(|| Failure::lasting("Telegram is not set up. Run `sayso pair --telegram`."))
     }

@@ -17,6 +17,7 @@ use super::panels::{Outcome, Step};
 use crate::notify::Notifier;
 use crate::notify::notice::{self, line};
 use crate::notify::outbound::{Backoff, Failure, apart};
+use crate::notify::reader::Recipient;
 use crate::views::{Device, DeviceKind, NewDecision, NewDevice, Request, State};
 use crate::{Error, lock};
 
@@ -145,13 +146,17 @@ impl Notifier {
             };
         self.desk.store.set_destination(&device.id, &chat).await?;
         let greeted = bot.send(chat, &Message::plain(&chat.language.say("telegram-paired", &[]))).await;
-        self.follow_for(&device);
-        self.desk.practice().await?;
+        self.announce_reach().await;
+        self.desk.practice(&self.desk.caller(device).await?).await?;
         greeted.map(drop)
     }
 
+    async fn request_for(&self, device: &Device, id: &str) -> Result<Request, Error> {
+        Recipient::on(&self.desk, &device.id).await?.request(&self.desk, id).await
+    }
+
     async fn deny(&self, id: &str, device: &Device, message: &str, language: Language) -> Result<(), Error> {
-        let request = self.desk.find_request(id).await?;
+        let request = self.request_for(device, id).await?;
         if notice::is_question(&request.ask.card) {
             return Err(Error::Invalid(language.say("telegram-answer-in-app", &[])));
         }
@@ -175,7 +180,7 @@ impl Notifier {
         device: &Device,
         pressed: &Pressed,
     ) -> Result<String, Failure> {
-        let request = self.desk.find_request(Press::request_id(&pressed.data)).await?;
+        let request = self.request_for(device, Press::request_id(&pressed.data)).await?;
         let say = |id| chat.language.say(id, &[]);
         let redraw = async |confirming| {
             let message = self.message(&request, confirming, chat.language).await?;
@@ -187,6 +192,9 @@ impl Notifier {
             return Ok(chat
                 .language
                 .say("too-late", &[("standing", &request.standing.summary_in(chat.language))]));
+        }
+        if let Some(barred) = request.barred.filter(|_| Press::read(&pressed.data, &request.ask) != Some(Press::Deny)) {
+            return Ok(Error::Barred(barred).said_in(chat.language));
         }
         if let Some(step) = Step::read(&pressed.data) {
             return self.take_step(bot, chat, device, pressed, step, request).await;
