@@ -1,9 +1,12 @@
 //! The terminal as a device: it uses the same HTTP API as the app.
 
+mod tls;
+
 use std::fs;
 use std::io::{self, Write};
 use std::net::TcpStream;
 use std::os::unix::net::UnixStream;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
@@ -14,15 +17,39 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{ClientRequestBuilder, HandshakeError, WebSocket};
-use ureq::http::{Response, StatusCode};
+use ureq::http::{Request, Response, StatusCode, Uri};
+use ureq::middleware::MiddlewareNext;
 
-use crate::commands::team::enrolment;
+use crate::commands::enrolment::enrolment;
 use crate::instance::About;
 
 const PROBE_PATIENCE: Duration = Duration::from_secs(3);
 const PATIENCE: Duration = Duration::from_secs(20);
 const REVOKED: &str =
     "This terminal was revoked. `sayso restart` pairs it again, or on a shared desk `sayso join`.";
+
+/// What `--space` names.
+static SPACE: OnceLock<String> = OnceLock::new();
+
+pub fn choose_space(space: &str) {
+    SPACE.get_or_init(|| space.to_owned());
+}
+
+pub fn space() -> Option<&'static str> {
+    SPACE.get().map(String::as_str)
+}
+
+/// The desk lists the requests and sessions of all a member's spaces, and `--space` narrows that to one.
+pub fn is_chosen(name: &str) -> bool {
+    space().is_none_or(|chosen| chosen == name)
+}
+
+fn name_space(mut request: Request<ureq::SendBody>, next: MiddlewareNext) -> Sent {
+    if let Some(space) = space().and_then(|space| space.parse().ok()) {
+        request.headers_mut().insert("sayso-space", space);
+    }
+    next.handle(request)
+}
 
 pub struct Client {
     pub about: About,
@@ -78,11 +105,16 @@ impl Client {
     }
 
     fn new(about: About, token: &str) -> Self {
-        let config = ureq::Agent::config_builder()
+        let mut config = ureq::Agent::config_builder()
+            .middleware(name_space)
             .proxy(None)
             .max_redirects(0)
             .http_status_as_error(false)
             .timeout_global(Some(PATIENCE));
+        // Reading the system's roots takes longer than a call on loopback.
+        if about.url.starts_with("https:") {
+            config = config.tls_config(tls::for_requests());
+        }
         Self { about, authorization: format!("Bearer {token}"), http: config.build().into() }
     }
 
@@ -107,13 +139,21 @@ impl Client {
     }
 
     /// The desk's live events. It pings well within the time that a read may take.
-    pub fn live(&self) -> anyhow::Result<WebSocket<TcpStream>> {
-        let address = self.about.url.trim_start_matches("http://");
-        let request = ClientRequestBuilder::new(format!("ws://{address}/api/live").parse()?)
+    pub fn live(&self) -> anyhow::Result<WebSocket<Box<dyn tls::Stream>>> {
+        let address: Uri = self.url("live").replacen("http", "ws", 1).parse()?;
+        let is_secure = address.scheme_str() == Some("wss");
+        let host = address.host().unwrap_or_default().trim_matches(['[', ']']);
+        let port = address.port_u16().unwrap_or(if is_secure { 443 } else { 80 });
+        let stream = TcpStream::connect((host, port)).context("cannot reach the desk")?;
+        stream.set_read_timeout(Some(PATIENCE))?;
+        let stream: Box<dyn tls::Stream> =
+            if is_secure { Box::new(tls::around(stream, host)?) } else { Box::new(stream) };
+        let mut request = ClientRequestBuilder::new(address)
             .with_sub_protocol("sayso")
             .with_sub_protocol(self.authorization.replace("Bearer ", "bearer."));
-        let stream = TcpStream::connect(address).context("cannot reach the desk")?;
-        stream.set_read_timeout(Some(PATIENCE))?;
+        if let Some(space) = space() {
+            request = request.with_header("sayso-space", space);
+        }
         // One message holds all that is pending, and the desk limits that.
         let unlimited = WebSocketConfig::default().max_message_size(None).max_frame_size(None);
         match tungstenite::client::client_with_config(request, stream, Some(unlimited)) {
@@ -122,6 +162,11 @@ impl Client {
                 if refusal.status() == StatusCode::UNAUTHORIZED =>
             {
                 bail!(REVOKED)
+            }
+            Err(HandshakeError::Failure(tungstenite::Error::Http(refusal)))
+                if refusal.status() == StatusCode::NOT_FOUND && space().is_some() =>
+            {
+                bail!("There is no such space.")
             }
             Err(error) => bail!("cannot reach the desk: {error}"),
         }
@@ -142,6 +187,14 @@ pub fn query<const N: usize>(parameters: [(&str, Option<String>); N]) -> String 
 pub fn id(text: &str) -> Result<String, &'static str> {
     let is_id = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric());
     is_id.then(|| text.to_ascii_lowercase()).ok_or("an id has only letters and digits")
+}
+
+/// For clap: a space's name goes into a header.
+pub fn space_name(text: &str) -> Result<String, &'static str> {
+    let name = text.trim().to_ascii_lowercase();
+    let is_name =
+        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+    is_name.then_some(name).ok_or("a space's name has only a-z, 0-9, `-`, `_` and `.`")
 }
 
 type Sent = Result<Response<ureq::Body>, ureq::Error>;

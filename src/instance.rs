@@ -24,7 +24,7 @@ use tokio::sync::mpsc::unbounded_channel;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
-use crate::commands::team::enrolment;
+use crate::commands::enrolment::enrolment;
 use crate::config::{Config, USUAL_ADDRESS, USUAL_DEADLINE};
 
 /// Every waiting call holds a socket, and macOS starts a process with room for 256.

@@ -1,5 +1,6 @@
 //! A request's card as lines of text, for every command that shows one.
 
+pub mod approvers;
 mod forecasts;
 mod line;
 mod payload;
@@ -9,6 +10,7 @@ pub mod tool;
 use std::io::{self, Write};
 use std::time::Duration;
 
+use sayso_desk::team::views::Barred;
 use sayso_desk::views::{Request, State};
 use sayso_engine::Action;
 use sayso_protocol::clock::{self, Millis};
@@ -51,13 +53,17 @@ pub fn title(card: &Card, deadline: Option<Millis>) -> Line {
 }
 
 /// With what has followed the card so far.
-pub fn of_request(Request { ask, standing, preview, context, .. }: &Request) -> Vec<Line> {
+pub fn of_request(request @ Request { ask, standing, preview, context, .. }: &Request) -> Vec<Line> {
     let edited = standing.edited.iter().flat_map(|command| {
         [Line::new(BOLD, "Approved in its place:")].into_iter().chain(quoted(PLAIN, "", command))
     });
-    let is_coming = preview.is_none() && standing.state == State::Pending && ask.card.question.is_none();
+    let is_coming = preview.is_none()
+        && standing.state == State::Pending
+        && ask.card.question.is_none()
+        && request.barred != Some(Barred::Role);
     let coming = is_coming.then(|| Line::new(DIM, "What it will do has not been worked out yet."));
-    body(&ask.card, preview.as_ref(), context.as_ref()).into_iter().chain(edited).chain(coming).collect()
+    let body = body(&ask.card, preview.as_ref(), context.as_ref());
+    approvers::lines(request).into_iter().chain(body).chain(edited).chain(coming).collect()
 }
 
 /// The whole of a request: why it stopped, the payload, what it will do, and where it comes from.

@@ -24,6 +24,8 @@ pub struct Devices {
 enum DeviceAction {
     /// List the paired devices (the default)
     List,
+    /// For an admin: list the devices of the space's members, any of which you can revoke
+    Members,
     /// Send a test notification to every device, the webhook and this desktop
     Test,
     /// Cut a device off at once
@@ -40,7 +42,8 @@ impl Devices {
     pub fn run(self, paths: &Paths) -> anyhow::Result<()> {
         let client = Client::connect(paths)?;
         let (path, revoked) = match self.action.unwrap_or(DeviceAction::List) {
-            DeviceAction::List => return list(&client, self.format),
+            DeviceAction::List => return list(&client, "devices", self.format),
+            DeviceAction::Members => return list(&client, "space/devices", self.format),
             DeviceAction::Test => return test(&client, self.format),
             DeviceAction::Revoke { id } => (format!("devices/{id}"), id),
             DeviceAction::ForgetTelegram => ("telegram".into(), "telegram".into()),
@@ -53,14 +56,15 @@ impl Devices {
     }
 }
 
-fn list(client: &Client, format: Format) -> anyhow::Result<()> {
+fn list(client: &Client, path: &str, format: Format) -> anyhow::Result<()> {
     let mut out = terminal::out();
-    for device in client.get::<Vec<Device>>("devices")? {
+    for device in client.get::<Vec<Device>>(path)? {
         if format.json {
             terminal::json_line(&device)?;
             continue;
         }
-        let (name, seen) = (visible(&device.name), terminal::time(device.last_seen_at));
+        let whose = device.member.as_ref().map(|member| format!("{member}: ")).unwrap_or_default();
+        let (name, seen) = (visible(&(whose + &device.name)), terminal::time(device.last_seen_at));
         let notified = match (device.kind, device.notifications.on) {
             (DeviceKind::Terminal, _) => "",
             (_, true) => ", notifications on",

@@ -34,6 +34,9 @@ pub struct Export {
     /// Only the latest N
     #[arg(short = 'n', long, value_name = "N")]
     limit: Option<u32>,
+    /// In place of calls, a space's changes of policy, settings, members, devices and gates
+    #[arg(long, conflicts_with_all = ["search", "outcome", "risk", "state", "session", "limit"])]
+    changes: bool,
 }
 
 impl Export {
@@ -47,7 +50,8 @@ impl Export {
             ("session", self.session),
             ("limit", self.limit.map(|limit| limit.to_string())),
         ]);
-        let mut file = BufReader::new(Client::connect(paths)?.download(&format!("record/export?{query}"))?);
+        let what = if self.changes { "changes" } else { "record" };
+        let mut file = BufReader::new(Client::connect(paths)?.download(&format!("{what}/export?{query}"))?);
         let mut out = io::stdout().lock();
         let printed = if out.is_terminal() {
             // A file gets an agent's text as it is, which a terminal would obey.

@@ -140,6 +140,7 @@ impl Found {
     fn save(&self, paths: &Paths) -> anyhow::Result<()> {
         let new =
             self.0.iter().filter(|entry| entry.status == Status::New).filter_map(|entry| entry.rule.clone());
+        super::enrolment::note_own_file(paths);
         Ok(Draft::begin(paths)?.save(|text| edit::add_rules(text, &new.collect::<Vec<_>>()))?)
     }
 

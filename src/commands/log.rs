@@ -1,8 +1,9 @@
 //! `sayso log`.
 
-use std::io::Write;
+use std::io::{self, Write};
 
 use sayso_desk::scopes;
+use sayso_desk::team::views::RecordedChange;
 use sayso_desk::views::{MAX_PAGE, RecordEntry, State};
 use sayso_engine::{Decider, Outcome};
 use sayso_protocol::paths::Paths;
@@ -17,15 +18,25 @@ use crate::terminal::{self, CAUTION, DANGER, DIM, GOOD, visible};
 const SUBJECT_WIDTH: usize = 110;
 
 pub fn run(paths: &Paths, limit: u32, format: Format) -> anyhow::Result<()> {
-    let entries = latest(&Client::connect(paths)?, limit)?;
+    let client = Client::connect(paths)?;
+    let entries = latest(&client, limit)?;
     if format.json {
         return Ok(entries.iter().rev().try_for_each(terminal::json_line)?);
     }
     let mut out = terminal::out();
+    // Those since the oldest call that is shown, unless that is the first of all.
+    let since = entries.last().filter(|_| entries.len() >= limit as usize).map_or(0, |oldest| oldest.at);
+    let mut changes: Vec<RecordedChange> =
+        if paths.member_enrolment().exists() { client.get("changes")? } else { Vec::new() };
+    changes.retain(|change| change.at >= since);
+    changes.truncate(limit as usize);
     if entries.is_empty() {
         writeln!(out, "No calls yet.")?;
     }
     for entry in entries.iter().rev() {
+        while let Some(change) = changes.pop_if(|change| change.at <= entry.at) {
+            print_change(&mut out, &change)?;
+        }
         let (word, style) = match (entry.standing.as_ref().map(|standing| standing.state), entry.outcome) {
             (None, Outcome::Allow) => ("passed", GOOD),
             (None, Outcome::Deny) => ("blocked", DANGER),
@@ -40,12 +51,27 @@ pub fn run(paths: &Paths, limit: u32, format: Format) -> anyhow::Result<()> {
         let subject = terminal::shortened(&entry.subject, SUBJECT_WIDTH);
         let (time, tool) = (terminal::time(entry.at), visible(&entry.tool));
         let subject = if entry.subject == entry.tool { String::new() } else { subject };
-        writeln!(out, "{DIM}{time}{DIM:#}  {style}{word:<9}{style:#}  {tool:<5}  {subject}")?;
+        let whence = entry.gate.as_ref().zip(entry.policy_version);
+        let whence =
+            whence.map(|(gate, version)| format!("  {DIM}{}, policy {version}{DIM:#}", visible(gate)));
+        let whence = whence.unwrap_or_default();
+        writeln!(out, "{DIM}{time}{DIM:#}  {style}{word:<9}{style:#}  {tool:<5}  {subject}{whence}")?;
         if entry.outcome != Outcome::Allow || matches!(entry.by, Some(Decider::Grant { .. })) {
             writeln!(out, "{:28}{DIM}{}{DIM:#}", "", visible(&story(entry)))?;
         }
     }
-    Ok(())
+    Ok(changes.iter().rev().try_for_each(|change| print_change(&mut out, change))?)
+}
+
+fn print_change(
+    out: &mut impl Write,
+    RecordedChange { at, member, device, change }: &RecordedChange,
+) -> io::Result<()> {
+    let by =
+        member.as_ref().zip(device.as_ref()).map(|(member, device)| format!(" (by {member} on {device})"));
+    let (time, change, by) =
+        (terminal::time(*at), visible(&change.to_string()), visible(&by.unwrap_or_default()));
+    writeln!(out, "{DIM}{time}{DIM:#}  {:<9}  {change}{DIM}{by}{DIM:#}", "changed")
 }
 
 /// Why a call stopped, and what became of it.

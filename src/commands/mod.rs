@@ -4,6 +4,7 @@ mod controls;
 mod demo;
 mod devices;
 mod doctor;
+pub mod enrolment;
 mod export;
 mod import;
 mod inbox;
@@ -20,7 +21,7 @@ mod setup;
 mod stats;
 mod suggest;
 mod tailscale;
-pub mod team;
+mod team;
 mod uninstall;
 mod versions;
 
@@ -30,12 +31,15 @@ use clap::{Args, Parser, Subcommand};
 use sayso_protocol::paths::Paths;
 
 use crate::config::Config;
-use crate::terminal;
+use crate::{client, terminal};
 
 /// An approval gate for AI agents: routine work passes, and the rest waits for you.
 #[derive(Parser)]
 #[command(name = "sayso", version)]
 pub struct Cli {
+    /// On a shared desk: the space that the command is about [default: `default`, or else your first]
+    #[arg(long, global = true, value_name = "NAME", value_parser = client::space_name)]
+    space: Option<String>,
     #[command(subcommand)]
     command: Command,
 }
@@ -103,7 +107,9 @@ enum Command {
     /// Run a desk that a team shares, or invite to it
     Desk(team::SharedDesk),
     /// Enrol this machine at a shared desk, as a gate or as a member's terminal
-    Join(team::Join),
+    Join(enrolment::Join),
+    /// Leave the shared desk, and put this machine under its own policy again
+    Leave(enrolment::Leave),
     /// Print the OpenAPI document of the HTTP API
     Openapi,
 }
@@ -118,6 +124,9 @@ struct Format {
 impl Cli {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let paths = Paths::from_env;
+        if let Some(space) = &self.space {
+            client::choose_space(space);
+        }
         match self.command {
             Command::Demo(config) => demo::run(config),
             Command::Install(install) => install.run(&paths()?),
@@ -147,6 +156,7 @@ impl Cli {
             Command::Mcp(mcp) => return mcp.run(),
             Command::Desk(desk) => desk.run(),
             Command::Join(join) => join.run(&paths()?),
+            Command::Leave(leave) => leave.run(&paths()?),
             Command::Openapi => Ok(terminal::json_line(&sayso_desk::http::description())?),
         }
         .map(|()| ExitCode::SUCCESS)

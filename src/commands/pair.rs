@@ -72,8 +72,14 @@ impl Pair {
         let client = Client::connect(paths)?;
         let mut reach: Reach = client.get("address")?;
         let can_ask = !self.format.json && io::stdin().is_terminal() && io::stdout().is_terminal();
-        let must_ask = can_ask && self.choice == Choice::default() && reach.url == client.about.url;
+        let is_member = paths.member_enrolment().exists();
+        let must_ask =
+            can_ask && !is_member && self.choice == Choice::default() && reach.url == client.about.url;
         let choice = if must_ask { Choice::ask()? } else { self.choice };
+        ensure!(
+            !is_member || choice.way().is_none_or(|way| way == Way::Own),
+            "A shared desk opens no tunnel. Your phone reaches it at its own address, so run `sayso pair` alone."
+        );
         if choice.close {
             return close(&client, reach.opened, self.format);
         }
@@ -91,6 +97,7 @@ impl Pair {
             }
             Some(Way::Cloudflare) => "This address ends when Sayso stops, or with `sayso pair --close`.",
             Some(Way::TailscaleServe | Way::Own) => "`sayso pair --close` closes this address.",
+            None if is_member => "",
             None if reach.url.starts_with("http://127.") || reach.url.starts_with("http://[::1]") => {
                 "Only this computer can open that address. `sayso pair --help` lists the ways for a phone."
             }

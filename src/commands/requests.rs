@@ -72,6 +72,7 @@ pub struct Pending {
 
 pub fn pending(paths: &Paths, Pending { id, format }: Pending) -> anyhow::Result<()> {
     let mut requests: Vec<Request> = Client::connect(paths)?.get("requests")?;
+    requests.retain(|request| client::is_chosen(&request.ask.card.space));
     if let Some(id) = id {
         requests.retain(|request| request.ask.id.starts_with(&id));
         ensure!(!requests.is_empty(), "No request `{id}` is waiting.");
@@ -82,10 +83,13 @@ pub fn pending(paths: &Paths, Pending { id, format }: Pending) -> anyhow::Result
     let mut out = terminal::out();
     for request in &requests {
         card::print(&mut out, request)?;
-        print_reach(&mut out, request, requests.len() == 1)?;
+        if card::approvers::obstacle(request, true).is_none() {
+            print_reach(&mut out, request, requests.len() == 1)?;
+        }
     }
     match requests.len() {
         0 => writeln!(out, "Nothing is waiting.")?,
+        _ if requests.iter().all(|request| card::approvers::obstacle(request, false).is_some()) => {}
         _ => writeln!(out, "{DIM}Answer with `sayso approve ID` or `sayso deny ID -m 'why'`.{DIM:#}")?,
     }
     Ok(())
@@ -223,6 +227,9 @@ impl Requests {
         let name =
             if self.ids.len() > 1 { format!("{}  ", short_id(&request.ask.id)) } else { String::new() };
         writeln!(out, "{name}{}", visible(&request.standing.summary))?;
+        if request.standing.state == State::Pending {
+            return card::approvers::lines(request).iter().try_for_each(|line| writeln!(out, "{line}"));
+        }
         let scope = request.standing.scope.filter(|scope| *scope != Scope::Once);
         let terms = scope.into_iter().flat_map(|scope| reach::terms(&seen.ask.card.offers, scope));
         terms.into_iter().try_for_each(|line| writeln!(out, "{line}"))
@@ -231,7 +238,9 @@ impl Requests {
 
 fn delivered(client: &Client, mut request: Request) -> Request {
     let start = Instant::now();
-    while request.standing.delivered_at.is_none()
+    // One approval of several leaves it pending.
+    while request.standing.state != State::Pending
+        && request.standing.delivered_at.is_none()
         && request.standing.result.is_none()
         && start.elapsed() < DELIVERY
     {

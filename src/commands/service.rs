@@ -103,5 +103,6 @@ pub fn keeper(paths: &Paths) -> String {
 }
 
 fn announce(paths: &Paths, state: &str, about: &About) -> anyhow::Result<()> {
-    Ok(dialogue::done(format!("Sayso {state} at {}, {}", about.url, keeper(paths)))?)
+    let place = if paths.gate_enrolment().exists() { "as a gate of" } else { "at" };
+    Ok(dialogue::done(format!("Sayso {state} {place} {}, {}", about.url, keeper(paths)))?)
 }

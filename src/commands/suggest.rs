@@ -7,11 +7,13 @@ use clap::{Args, Subcommand};
 use sayso_desk::suggestions::Suggestion;
 use sayso_engine::Outcome;
 use sayso_engine::learning::ENOUGH;
+use sayso_engine::policy::edit::Change;
 use sayso_engine::policy::{Rule, edit};
 use sayso_gate::rulebook::editing::Draft;
 use sayso_protocol::paths::Paths;
 
 use super::Format;
+use super::judging::book::Which;
 use crate::client::Client;
 use crate::terminal::{self, BOLD, DANGER, DIM, GOOD, visible};
 
@@ -50,7 +52,12 @@ impl Suggest {
             None => return Ok(list(&all)?),
             Some(Command::Accept(chosen)) => {
                 let chosen = chosen.among(&all)?;
-                save(paths, chosen.iter().map(|suggestion| &suggestion.rule))?;
+                let mut rules = chosen.iter().map(|suggestion| &suggestion.rule);
+                match Which::default().space(paths)? {
+                    Some(space) => rules
+                        .try_for_each(|rule| space.change(&Change::Add { rule: Box::new(rule.clone()) }))?,
+                    None => save(paths, rules)?,
+                }
                 ("Added", chosen)
             }
             Some(Command::Dismiss(chosen)) => {
@@ -84,6 +91,7 @@ impl Chosen {
 
 /// Adds those of `rules` that the policy lacks, all or none.
 pub fn save<'a>(paths: &Paths, rules: impl IntoIterator<Item = &'a Rule>) -> io::Result<()> {
+    super::enrolment::note_own_file(paths);
     let draft = Draft::begin(paths)?;
     let mut known = draft.document()?.rules;
     let old = known.len();

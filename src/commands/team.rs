@@ -1,27 +1,25 @@
-//! `sayso desk` and `sayso join`.
+//! `sayso desk`.
 
+use std::env;
 use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::num::NonZeroU32;
-use std::{env, fs};
 
 use anyhow::{Context, anyhow, bail};
 use clap::{Args, Subcommand, ValueEnum};
 use sayso_desk::Desk;
 use sayso_desk::http::Address;
 use sayso_desk::notify::Notifier;
-use sayso_desk::team::views::{Joined, NewInvitation, Role};
-use sayso_desk::views::NewDevice;
-use sayso_gate::files;
+use sayso_desk::team::views::{NewInvitation, Role};
 use sayso_protocol::paths::Paths;
-use sayso_protocol::team::{Enrolment, FIRST_SPACE, desk_origin};
+use sayso_protocol::team::{FIRST_SPACE, desk_origin};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::client::{self, Client};
-use crate::config::{self, Notify, USUAL_ADDRESS};
+use crate::config::{self, Config, Notify, USUAL_ADDRESS};
 use crate::instance;
-use crate::terminal::{self, BOLD, visible};
+use crate::terminal::{self, BOLD};
 
 const DATABASE_VARIABLE: &str = "SAYSO_DATABASE";
 
@@ -36,7 +34,7 @@ pub struct SharedDesk {
     /// The https address of the proxy or load balancer in front of the desk
     #[arg(long, value_name = "URL")]
     public_url: Option<String>,
-    /// Remove calls from the record after this many days, such as 365d [default: never]
+    /// Remove calls from the record after this many days, such as 365d [default: `keep_record` in config.toml, or never]
     #[arg(long, value_name = "DAYS", value_parser = config::days)]
     keep_record: Option<NonZeroU32>,
     #[command(subcommand)]
@@ -45,14 +43,10 @@ pub struct SharedDesk {
 
 #[derive(Subcommand)]
 enum DeskCommand {
-    /// Print a one-time code that enrols a gate or a member, and nothing else
+    /// Print a one-time code that enrols a gate or a member, and nothing else. A missing --space is made
     Invite(Invite),
-    /// Copy this machine's record and policy into a space. It can be run again
-    Import {
-        /// The space, which is made if it is missing
-        #[arg(long, default_value = FIRST_SPACE)]
-        space: String,
-    },
+    /// Copy this machine's record and policy into a space. It can be run again. A missing --space is made
+    Import,
 }
 
 #[derive(Args)]
@@ -63,9 +57,6 @@ struct Invite {
     /// The member's name, or the gate's
     #[arg(long)]
     name: String,
-    /// The space, which is made if it is missing
-    #[arg(long, default_value = FIRST_SPACE)]
-    space: String,
     /// For a gate: the member whose agents it gates [default: its own name]
     #[arg(long, value_name = "MEMBER")]
     owner: Option<String>,
@@ -83,18 +74,20 @@ impl SharedDesk {
     pub fn run(self) -> anyhow::Result<()> {
         let database = (self.database.clone().or_else(|| env::var(DATABASE_VARIABLE).ok()))
             .with_context(|| format!("name the database with --database or {DATABASE_VARIABLE}"))?;
+        let space = client::space().unwrap_or(FIRST_SPACE);
         super::serve::start_log();
         instance::prepare_process();
         tokio::runtime::Runtime::new()?.block_on(async {
             // The address may hold a password, so no message repeats it.
             let desk = Desk::open_shared(&database).await.context("cannot open the database")?;
             match self.command {
-                Some(DeskCommand::Import { space }) => import(&desk, &Paths::from_env()?, &space).await,
                 None => {
-                    tokio::spawn(desk.clone().keep_up(self.keep_record));
-                    serve(desk, self.listen.unwrap_or(USUAL_ADDRESS), self.public_url).await
+                    let saved = Config::default().or_file(&Paths::from_env()?.settings())?;
+                    tokio::spawn(desk.clone().keep_up(self.keep_record.or(saved.keep_record)));
+                    serve(desk, self.listen.unwrap_or(USUAL_ADDRESS), self.public_url, saved.notify).await
                 }
-                Some(DeskCommand::Invite(Invite { role, name, space, owner })) => {
+                Some(DeskCommand::Import) => import(&desk, &Paths::from_env()?, space).await,
+                Some(DeskCommand::Invite(Invite { role, name, owner })) => {
                     let role = match role {
                         Invitee::Gate => None,
                         Invitee::Admin => Some(Role::Admin),
@@ -102,7 +95,7 @@ impl SharedDesk {
                         Invitee::Viewer => Some(Role::Viewer),
                     };
                     let code = desk
-                        .invite_by_operator(&space, NewInvitation { name, role, owner, is_member: false })
+                        .invite_by_operator(space, NewInvitation { name, role, owner, is_member: false })
                         .await?;
                     Ok(writeln!(io::stdout(), "{code}")?)
                 }
@@ -131,6 +124,7 @@ async fn serve(
     desk: std::sync::Arc<Desk>,
     listen: SocketAddr,
     public_url: Option<String>,
+    notify: Notify,
 ) -> anyhow::Result<()> {
     let public_url = public_url.as_deref().map(desk_origin).transpose().map_err(|why| anyhow!(why))?;
     if !listen.ip().is_loopback() && !public_url.as_ref().is_some_and(|url| url.starts_with("https:")) {
@@ -144,8 +138,10 @@ async fn serve(
     let address = Address::new(listener.local_addr()?, public_url.as_deref())?;
     let (url, mut terminate) = (address.url(), signal(SignalKind::terminate())?);
     // Nobody sits at this machine.
-    let settings =
-        sayso_desk::notify::Settings { desktop: false, keep_awake: false, ..Notify::default().settings()? };
+    let settings = sayso_desk::notify::Settings { desktop: false, keep_awake: false, ..notify.settings()? };
+    if settings.webhook.is_some() {
+        eprintln!("sayso: The webhook in config.toml is told of the requests of every space.");
+    }
     let notifier = Notifier::start(desk, address, settings).await.context("cannot start notifications")?;
     writeln!(
         terminal::out(),
@@ -156,59 +152,5 @@ async fn serve(
         served = sayso_desk::http::serve(notifier, listener) => Ok(served?),
         _ = tokio::signal::ctrl_c() => Ok(()),
         _ = terminate.recv() => Ok(()),
-    }
-}
-
-#[derive(Args)]
-pub struct Join {
-    /// The desk's https address
-    #[arg(value_parser = desk_origin)]
-    url: String,
-    /// The code of your invitation
-    code: String,
-}
-
-impl Join {
-    pub fn run(self, paths: &Paths) -> anyhow::Result<()> {
-        // Before the code is spent.
-        files::create_private_folder(&paths.data)
-            .with_context(|| format!("cannot make {}", paths.data.display()))?;
-        let name = format!("the terminal on {}", rustix::system::uname().nodename().to_string_lossy());
-        let machine = NewDevice { code: self.code, name: name.chars().take(80).collect() };
-        let Joined { token, name, spaces } = Client::stranger(&self.url).post("join", &machine)?;
-        let enrolment =
-            serde_json::to_string(&Enrolment { url: self.url.clone(), token, name: name.clone() })?;
-        let (name, url, mut out) = (visible(&name), self.url, terminal::out());
-        let Some(spaces) = spaces else {
-            files::replace(&paths.member_enrolment(), &enrolment).context("cannot save the enrolment")?;
-            writeln!(out, "This terminal is now {BOLD}{name}{BOLD:#} at {url}.")?;
-            return Ok(writeln!(
-                out,
-                "Answer requests with `sayso inbox`, or pair a browser or a phone with `sayso pair`."
-            )?);
-        };
-        files::replace(&paths.spaces(), &serde_json::to_string(&spaces)?)
-            .context("cannot save the policy")?;
-        files::replace(&paths.gate_enrolment(), &enrolment).context("cannot save the enrolment")?;
-        writeln!(
-            out,
-            "This machine is now the gate {BOLD}{name}{BOLD:#} at {url}, in the space {}.",
-            visible(&spaces.home)
-        )?;
-        let next = if client::probe(paths).is_ok() {
-            "Run `sayso restart` to link it."
-        } else {
-            "Run `sayso setup` to gate its agents."
-        };
-        Ok(writeln!(out, "{next}")?)
-    }
-}
-
-/// What `sayso join` saved in `file`, if anything.
-pub fn enrolment(file: &std::path::Path) -> anyhow::Result<Option<Enrolment>> {
-    match fs::read(file) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        read => (|| anyhow::Ok(Some(serde_json::from_slice(&read?)?)))()
-            .with_context(|| format!("cannot read {}; run `sayso join` again", file.display())),
     }
 }

@@ -88,6 +88,10 @@ impl Uninstall {
 }
 
 fn close_address(paths: &Paths) -> anyhow::Result<()> {
+    // A shared desk's address is not this machine's to close.
+    if paths.gate_enrolment().exists() || paths.member_enrolment().exists() {
+        return Ok(writeln!(terminal::out(), "It stays enrolled at its shared desk until `sayso leave`.")?);
+    }
     if client::probe(paths).is_err() {
         // Tailscale goes on forwarding after the daemon has ended, and only the desk knows the address.
         if !paths.database().exists() || Tailscale::find().is_err() {

@@ -75,6 +75,9 @@ impl Versions {
 
 /// Has a running desk keep the policy as it is now, before another change can follow.
 pub fn keep_current(paths: &Paths) {
+    if paths.member_enrolment().exists() {
+        return;
+    }
     // One that is not running keeps the policy as it finds it at its start.
     Client::connect(paths).and_then(|client| client.get::<IgnoredAny>("policy/versions?limit=0")).ok();
 }

@@ -14,7 +14,7 @@ const SERVER: &str = "while read -r line; do case $line in *tools/list*) cat ../
 const ROUTES: [&str; 4] = ["claude", "codex", "gemini", "relay"];
 
 /// A relay, after its client has listed the tools and sent `messages`.
-fn relay(daemon: &Daemon, server: &str, messages: &[Value]) -> Process {
+pub fn relay(daemon: &Daemon, server: &str, messages: &[Value]) -> Process {
     let mut command = daemon.sayso(&format!("mcp --name {server} -- /bin/sh -c '{SERVER}'"));
     command.env("PATH", "/usr/bin:/bin").stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut relay = Process(command.spawn().unwrap());
@@ -25,14 +25,14 @@ fn relay(daemon: &Daemon, server: &str, messages: &[Value]) -> Process {
     relay
 }
 
-fn offer(daemon: &Daemon, tools: Value) {
+pub fn offer(daemon: &Daemon, tools: Value) {
     daemon.write(
         "tools.json",
         &format!("{}\n", json!({ "jsonrpc": "2.0", "id": 1, "result": { "tools": tools } })),
     );
 }
 
-fn send(daemon: &Daemon, route: &str, [server, tool]: [&str; 2], input: &Value) -> Process {
+pub fn send(daemon: &Daemon, route: &str, [server, tool]: [&str; 2], input: &Value) -> Process {
     let call = daemon.call(&format!("mcp__{server}__{tool}"), input.clone());
     let payload = match route {
         "claude" => call,

@@ -15,24 +15,24 @@ use crate::notifying::SECRET;
 use crate::process::{Process, Said, eventually};
 use crate::support::Home;
 
-const TOKEN: &str = "123456:mock-token";
+pub const TOKEN: &str = "123456:mock-token";
 const OWNER: i64 = 7_000_000_001;
 const STRANGER: i64 = 42;
 
-struct Telegram {
-    mock: Mock,
+pub struct Telegram {
+    pub mock: Mock,
     updates: Arc<Mutex<Vec<Value>>>,
 }
 
 /// A message as the chat now shows it. Its id is the number of the call that sent it.
 #[derive(Debug)]
-struct Message {
+pub struct Message {
     id: usize,
-    fields: Value,
+    pub fields: Value,
 }
 
 impl Message {
-    fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         self.fields["text"].as_str().unwrap()
     }
 
@@ -44,11 +44,11 @@ impl Message {
             .flat_map(|row| row.as_array().unwrap())
     }
 
-    fn labels(&self) -> Vec<&str> {
+    pub fn labels(&self) -> Vec<&str> {
         self.buttons().map(|button| button["text"].as_str().unwrap()).collect()
     }
 
-    fn data(&self, label: &str) -> &str {
+    pub fn data(&self, label: &str) -> &str {
         self.buttons().find(|button| button["text"] == label).unwrap()["callback_data"].as_str().unwrap()
     }
 }
@@ -78,7 +78,7 @@ fn respond(call: &Call, number: usize, updates: &Mutex<Vec<Value>>) -> Response 
 }
 
 impl Telegram {
-    fn start() -> Self {
+    pub fn start() -> Self {
         let updates = Arc::<Mutex<Vec<Value>>>::default();
         let shared = updates.clone();
         Self { mock: Mock::start(move |call, number| respond(call, number, &shared)), updates }
@@ -97,7 +97,7 @@ impl Telegram {
         eventually(|| self.updates.lock().unwrap()[id].is_null().then_some(()));
     }
 
-    fn say(&self, user: i64, chat: i64, text: &str, to: Option<&Message>) {
+    pub fn say(&self, user: i64, chat: i64, text: &str, to: Option<&Message>) {
         let (from, to) =
             (json!({"id": user, "first_name": "Ann"}), to.map(|to| json!({"message_id": to.id})));
         self.update(
@@ -106,7 +106,7 @@ impl Telegram {
         );
     }
 
-    fn press(&self, user: i64, message: &Message, data: &str) {
+    pub fn press(&self, user: i64, message: &Message, data: &str) {
         assert!(data.len() <= 64);
         let message = json!({"message_id": message.id, "chat": {"id": OWNER}});
         self.update(
@@ -115,7 +115,7 @@ impl Telegram {
         );
     }
 
-    fn messages(&self) -> Vec<Message> {
+    pub fn messages(&self) -> Vec<Message> {
         let mut messages: Vec<Message> = Vec::new();
         for (id, call) in self.mock.calls().into_iter().enumerate() {
             let fields = call.json();

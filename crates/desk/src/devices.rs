@@ -170,7 +170,8 @@ impl Desk {
         let members = self.store.members(&caller.space).await?.into_iter();
         let members: HashSet<String> = members.map(|member| member.name).collect();
         let devices = self.store.devices().await?.into_iter();
-        let theirs = devices.filter(|device| device.member.as_ref().is_some_and(|name| members.contains(name)));
+        let theirs =
+            devices.filter(|device| device.member.as_ref().is_some_and(|name| members.contains(name)));
         Ok(theirs.map(|device| Device { current: device.id == caller.device.id, ..device }).collect())
     }
 
@@ -192,7 +193,8 @@ impl Desk {
         }
         self.revoke(id).await?;
         let Some(member) = member else { return Ok(()) };
-        self.note_for_member(&member.clone(), &caller.device.id, &Change::DeviceRevoked { member, name }).await
+        self.note_for_member(&member.clone(), &caller.device.id, &Change::DeviceRevoked { member, name })
+            .await
     }
 
     /// In the record of each of the member's spaces.

@@ -36,9 +36,16 @@ pub enum Gossip {
     /// The subscriptions, the bot or the public address have changed.
     Reach,
     /// Whether a device's screen is being looked at.
-    Visible { member: String, device: String, is_visible: bool },
+    Visible {
+        member: String,
+        device: String,
+        is_visible: bool,
+    },
     /// A channel has told of the board's items up to this one.
-    Told { channel: String, item: String },
+    Told {
+        channel: String,
+        item: String,
+    },
     /// A desk has begun to listen, and may have missed anything.
     Listening,
 }
@@ -86,7 +93,9 @@ impl Desk {
                 self.news.send(News::Access).ok();
             }
             Gossip::Reach => self.board.note_reach(),
-            Gossip::Visible { member, device, is_visible } => self.board.set_visible(member, device, is_visible),
+            Gossip::Visible { member, device, is_visible } => {
+                self.board.set_visible(member, device, is_visible)
+            }
             Gossip::Told { channel, item } => self.board.note_told(channel, &item),
             Gossip::Listening => self.repeat_own(),
         }

@@ -20,7 +20,8 @@ impl Desk {
     /// The caller's practice request that waits, or else a new one. No other member sees it.
     pub(crate) async fn practice(self: &Arc<Self>, caller: &Caller) -> Result<Request, Error> {
         let space = caller.private_space();
-        if let Some(waiting) = self.pending_in(|other| other == space).into_iter().find(Request::is_practice) {
+        if let Some(waiting) = self.pending_in(|other| other == space).into_iter().find(Request::is_practice)
+        {
             return Ok(waiting);
         }
         let card = Card { space, ..card() };

@@ -60,7 +60,11 @@ impl Desk {
         if !self.is_shared() {
             return self.errand(Errand::ForgetServer { server }).await;
         }
-        let known = self.servers(caller).await?.into_iter().find(|known| server_key(&known.name) == server_key(&server));
+        let known = self
+            .servers(caller)
+            .await?
+            .into_iter()
+            .find(|known| server_key(&known.name) == server_key(&server));
         let tools = known.ok_or_else(|| Error::Invalid("No such server is known.".into()))?.tools;
         // A gate that forgets a tool trusts its next definition.
         self.guard_looser(caller, |space| space == caller.space).await?;
@@ -85,7 +89,8 @@ impl Desk {
     /// The linked gates at which a server can fall in the caller's space, their own first.
     fn gates_serving(&self, caller: &Caller) -> Result<Vec<String>, Error> {
         let directory = self.directory().unwrap_or_default();
-        let has_servers = directory.space(&caller.space).is_some_and(|space| !space.assigned.servers.is_empty());
+        let has_servers =
+            directory.space(&caller.space).is_some_and(|space| !space.assigned.servers.is_empty());
         let mut gates = Vec::new();
         for kind in [(true, true), (true, false), (false, true), (false, false)] {
             let is_of_kind =
@@ -112,5 +117,8 @@ fn merged(lists: impl Iterator<Item = McpServer>) -> Vec<McpServer> {
             }
         }
     }
-    servers.into_values().map(|(name, tools)| McpServer { name, tools: tools.into_values().collect() }).collect()
+    servers
+        .into_values()
+        .map(|(name, tools)| McpServer { name, tools: tools.into_values().collect() })
+        .collect()
 }

@@ -53,7 +53,8 @@ impl Desk {
     /// Those that would have removed the most prompts come first.
     pub(crate) async fn suggestions(&self, caller: &Caller) -> Result<Vec<Suggestion>, Error> {
         self.catch_up().await;
-        let (evidence, dismissed) = (self.store.evidence(&caller.space).await?, self.store.dismissed_suggestions().await?);
+        let (evidence, dismissed) =
+            (self.store.evidence(&caller.space).await?, self.store.dismissed_suggestions().await?);
         let finding = tokio::task::spawn_blocking(move || evidence.suggestions());
         let suggestions = finding.await.map_err(std::io::Error::other)?;
         if suggestions.is_empty() {
@@ -62,7 +63,10 @@ impl Desk {
         let policy = if self.is_shared() { Some(self.policy_text(&caller.space).await?.text) } else { None };
         let open: Vec<learning::Suggestion> =
             self.errand_at(&self.gate_for(caller)?, Errand::Unsettled { suggestions, policy }).await?;
-        let shown = open.iter().filter_map(Suggestion::of).filter(|shown| !dismissed.contains(&dismissal(&caller.space, &shown.id)));
+        let shown = open
+            .iter()
+            .filter_map(Suggestion::of)
+            .filter(|shown| !dismissed.contains(&dismissal(&caller.space, &shown.id)));
         Ok(shown.take(MAX_SHOWN).collect())
     }
 

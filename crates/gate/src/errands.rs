@@ -29,7 +29,9 @@ pub fn run(gate: &Gate, errand: Errand) -> Done {
         }
         Errand::Marks { space, policy, review } if falls_in(&space, &review.server) => {
             let policy = load(&policy)?;
-            done(Ok(Vec::from_iter(review.tools.iter().map(|new| tools.revised(&policy, &review.server, new)))))
+            done(Ok(Vec::from_iter(
+                review.tools.iter().map(|new| tools.revised(&policy, &review.server, new)),
+            )))
         }
         Errand::Marked { space, review } if falls_in(&space, &review.server) => {
             tools.settle(&review);

@@ -86,7 +86,7 @@ impl Gate {
         sayso_engine::mask::mask("TOKEN=warm-up");
         Ok(Arc::new(Self {
             rulebook: Rulebook::keep(&settings.paths)?,
-            journal: Journal::open(settings.paths.journal())?,
+            journal: Journal::open(uplink::journal(&settings.paths)?)?,
             sessions: Mutex::default(),
             controls: Mutex::new(Controls::open(settings.paths.controls())),
             holds: Holds::default(),

@@ -32,13 +32,19 @@ pub fn replace(gate: &Gate, version: &str, text: String) -> Result<bool, String>
 }
 
 /// Judges as many of `calls` as there is time for, in order. `None` is for one that too little is known of.
-pub fn try_calls(gate: &Gate, of_space: Option<String>, text: &str, calls: Vec<TrialCall>) -> Result<Vec<Option<Trial>>, String> {
+pub fn try_calls(
+    gate: &Gate,
+    of_space: Option<String>,
+    text: &str,
+    calls: Vec<TrialCall>,
+) -> Result<Vec<Option<Trial>>, String> {
     let start = Instant::now();
     let other = gate.rulebook.load(text).map_err(|problem| problem.message)?;
     let rules = |text: &str| Document::parse(text).map(|document| document.rules).unwrap_or_default();
     let current = of_space.clone().map_or_else(|| read(gate).map(|own| own.text), Ok)?;
     let testers = ArgumentRules::among(&rules(&current), &rules(text));
-    let of_space = of_space.map(|text| gate.rulebook.load(&text)).transpose().map_err(|problem| problem.message)?;
+    let of_space =
+        of_space.map(|text| gate.rulebook.load(&text)).transpose().map_err(|problem| problem.message)?;
     let mut trials = Vec::new();
     for mut tried in calls {
         if !trials.is_empty() && start.elapsed() > TRIAL_PATIENCE {

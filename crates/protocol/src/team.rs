@@ -107,6 +107,9 @@ impl Spaces {
 pub struct Enrolment {
     pub url: String,
     pub token: String,
+    /// The one that a gate was invited to. Empty for a member.
+    #[serde(default)]
+    pub space: String,
     /// Of the gate or the member.
     pub name: String,
 }

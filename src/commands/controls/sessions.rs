@@ -95,6 +95,7 @@ impl Sessions {
             sessions = client.get("sessions")?;
             sessions.retain(|other| session.as_ref().is_none_or(|named| *named == name_of(other)));
         }
+        sessions.retain(|session| crate::client::is_chosen(&session.space));
         if self.format.json {
             return Ok(sessions.iter().try_for_each(terminal::json_line)?);
         }

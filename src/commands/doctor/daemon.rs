@@ -19,8 +19,24 @@ const RETEST: &str = "`sayso devices test` tries every channel again.";
 pub fn findings(paths: &Paths) -> Vec<Finding> {
     let mut findings = Vec::new();
     let (running, client) = (Running::find(paths), Client::connect(paths));
-    findings.push(match (&client, &running) {
-        (Ok(client), _) => Finding::ok(format!("Running at {}, {}", client.about.url, keeper(paths))),
+    let is_member = paths.member_enrolment().exists();
+    if is_only_member(paths) {
+        return membership(client);
+    }
+    let is_gate = paths.gate_enrolment().exists();
+    let about = match &client {
+        Err(error) if !is_gate => Err(anyhow::anyhow!("{error:#}")),
+        _ => crate::client::probe(paths),
+    };
+    findings.push(match (&about, &running) {
+        (Ok(about), _) if is_gate => match &about.link_problem {
+            None => Finding::ok(format!("Linked to the desk at {}, {}", about.url, keeper(paths))),
+            Some(why) => Finding::fault(
+                format!("The desk at {} is out of reach: {why}", about.url),
+                "Check the network and the desk. Until then the cached policy holds, and asks wait.",
+            ),
+        },
+        (Ok(about), _) => Finding::ok(format!("Running at {}, {}", about.url, keeper(paths))),
         (Err(_), None) => {
             Finding::fault("Sayso is not running, so gated agents' calls are denied", "Run `sayso start`.")
         }
@@ -42,6 +58,12 @@ pub fn findings(paths: &Paths) -> Vec<Finding> {
             .push(Finding::fault(format!("{error:#}"), "Mend config.toml. Sayso cannot start until then."));
     }
     findings.extend(policy(paths));
+    if is_member {
+        findings.extend(membership(client));
+        return findings;
+    } else if is_gate {
+        return findings;
+    }
     match client.map(|client| client.get::<Vec<Device>>("devices")) {
         Ok(Ok(devices)) => findings.extend(notifications(&devices)),
         Ok(Err(error)) => findings.push(Finding::fault(format!("{error:#}"), "Run `sayso restart`.")),
@@ -49,6 +71,23 @@ pub fn findings(paths: &Paths) -> Vec<Finding> {
     }
     findings.extend(shared_channels(&log::read(paths)));
     findings
+}
+
+/// Such a machine needs no daemon.
+pub fn is_only_member(paths: &Paths) -> bool {
+    paths.member_enrolment().exists()
+        && !paths.gate_enrolment().exists()
+        && installation::gated_agents(paths).is_empty()
+}
+
+fn membership(client: anyhow::Result<Client>) -> Vec<Finding> {
+    match client.and_then(|client| Ok((client.get::<Vec<Device>>("devices")?, client.about.url))) {
+        Ok((devices, url)) => {
+            let member = Finding::ok(format!("This terminal is a member's, at {url}"));
+            [member].into_iter().chain(notifications(&devices)).collect()
+        }
+        Err(error) => vec![Finding::fault(format!("{error:#}"), "Check the network and the desk.")],
+    }
 }
 
 fn policy(paths: &Paths) -> Vec<Finding> {

@@ -37,11 +37,13 @@ struct Line<'a> {
 pub fn run(paths: &Paths, format: Format) -> anyhow::Result<ExitCode> {
     let mut areas = vec![Area { name: "sayso", title: "Sayso", findings: daemon::findings(paths) }];
     let agents = agents(paths, &Target::all().collect::<Vec<_>>());
-    if Target::all().all(|target| target.sites(paths).iter().all(|site| target.hooks(site).is_empty())) {
+    if !daemon::is_only_member(paths)
+        && Target::all().all(|target| target.sites(paths).iter().all(|site| target.hooks(site).is_empty()))
+    {
         areas[0].findings.push(Finding::warning("No agent is gated", "Run `sayso setup`."));
     }
     areas.extend(agents);
-    areas.push(Area { name: "security", title: "Security", findings: vec![security_level()] });
+    areas.push(Area { name: "security", title: "Security", findings: vec![security_level(paths)] });
 
     for Area { name, title, findings } in areas.iter().filter(|area| !area.findings.is_empty()) {
         if format.json {
@@ -94,9 +96,24 @@ fn project(paths: &Paths) -> Vec<PathBuf> {
     folders
 }
 
-/// The other two levels need a desk or a relay under another account, and this command runs where both the
-/// daemon's files and the agents' are.
-fn security_level() -> Finding {
+/// The third level needs a relay under another account, and this command runs where the agents' files are.
+fn security_level(paths: &Paths) -> Finding {
+    if let Ok(Some(gate)) = super::enrolment::enrolment(&paths.gate_enrolment()) {
+        // The desk of a loopback address may be another user's, which cannot be told from here.
+        let place =
+            if gate.url.starts_with("https:") { "" } else { ", if that desk runs under another account" };
+        if !paths.member_enrolment().exists() {
+            return Finding::ok(format!(
+                "Level: a separate desk{place}. This account holds no token that decides, so an agent cannot forge a \
+                 decision at the desk, change its policy or erase its record. A hostile program here can still go \
+                 around the gate"
+            ));
+        }
+        return Finding::warning(
+            "Level: one OS user. This account also holds a member's token, with which a hostile program could decide",
+            "`sayso leave --member` gives it up; then answer from a phone or another account.",
+        );
+    }
     Finding::ok(
         "Level: one OS user. Sayso stops mistakes and overeager actions that pass through the hooks. It does not \
          contain a hostile program: an allowed test run executes code that the agent wrote, with your rights",

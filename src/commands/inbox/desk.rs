@@ -5,13 +5,13 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use sayso_desk::views::{NewDecision, NewEdit, Request};
+use sayso_desk::views::{LiveEvent, NewDecision, NewEdit, Request};
 use sayso_protocol::link::Edit;
 use sayso_protocol::paths::Paths;
 use tungstenite::Message;
 
 use super::News;
-use crate::client::Client;
+use crate::client::{Client, is_chosen};
 
 const RETRY: Duration = Duration::from_secs(1);
 
@@ -50,8 +50,15 @@ fn listen(paths: &Paths, news: &Sender<News>) -> anyhow::Result<()> {
             Message::Close(_) => bail!("Sayso closed the connection."),
             _ => continue,
         };
-        let event =
+        let mut event: Box<LiveEvent> =
             event.context("Sayso is of another version. Run `sayso restart`, and open the inbox again.")?;
+        match &mut *event {
+            LiveEvent::Snapshot { requests, .. } => {
+                requests.retain(|request| is_chosen(&request.ask.card.space))
+            }
+            LiveEvent::Request { request } if !is_chosen(&request.ask.card.space) => continue,
+            _ => {}
+        }
         if news.send(News::Live(event)).is_err() {
             return Ok(());
         }

@@ -251,6 +251,11 @@ fn keys(state: &State) -> Vec<(&'static str, &'static str)> {
         keys.extend(reach::offered(&card.offers).next().map(|_| ("t", "trust")));
         keys.extend([("d", "deny"), ("m", "message")]);
         keys.extend(matches!(card.action, Action::Shell { .. }).then_some(("e", "edit")));
+        let is_possible = |key: &str| {
+            let obstacle = |request| crate::card::approvers::obstacle(request, !matches!(key, "d" | "m"));
+            state.request().and_then(obstacle).is_none()
+        };
+        keys.retain(|(key, _)| is_possible(key));
     }
     if state.edit.is_some() {
         keys.push(("esc", "undo"));

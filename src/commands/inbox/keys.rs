@@ -11,6 +11,7 @@ use super::desk::Order;
 use super::input::{Input, Purpose};
 use super::queue::is_pending;
 use super::state::{SETTLING, State};
+use crate::card::approvers;
 
 pub const CONFIRMATION: &str = "yes";
 
@@ -79,7 +80,8 @@ impl State {
     }
 
     fn answer(&mut self, letter: char) -> Option<Order> {
-        let card = self.card()?;
+        self.notice = approvers::obstacle(self.request()?, !matches!(letter, 'd' | 'D' | 'm'));
+        let card = self.card().filter(|_| self.notice.is_none())?;
         let input = match (letter, &card.question, &card.action) {
             ('a', Some(Question::Choices { .. }), _) => Input::new(Purpose::Answer(Vec::new()), ""),
             ('a', ..) => return self.approve(Reach::default()),

@@ -72,7 +72,22 @@ impl Check {
         let call = self.call()?;
         let temp = env::var_os("TMPDIR").map(PathBuf::from);
         let rulebook = Rulebook::open(paths);
-        let verdict = rulebook.judge(&call, &surroundings::pin(paths, &call.cwd, temp.as_deref()));
+        let around = surroundings::pin(paths, &call.cwd, temp.as_deref());
+        let verdict = rulebook.judge(&call, &around);
+        match rulebook.governing(call.server(), around.project.as_deref()) {
+            Some(space) if space.settings.approvals => {
+                super::warn(&[format!(
+                    "By version {} of the policy of the space {}.",
+                    space.version, space.name
+                )]);
+            }
+            Some(space) => super::warn(&[format!(
+                "Approvals are off in the space {}, so this call is left to the agent's own prompts.",
+                space.name
+            )]),
+            None if rulebook.is_shared() => {}
+            None => crate::commands::enrolment::note_own_file(paths),
+        }
         let problems = rulebook.state().1;
         super::warn(&problems);
         if self.json {

@@ -1,5 +1,6 @@
-//! The commands that read or change the policy. None of them needs the daemon.
+//! The commands that read or change the policy. None of them needs the daemon, though a member's needs the desk.
 
+pub mod book;
 mod check;
 mod explain;
 mod mode;
@@ -22,8 +23,12 @@ pub enum Command {
     /// Show what Sayso would answer to a command, and why. Runs nothing
     Check(check::Check),
     /// Add, list or remove the rules of your policy
-    #[command(subcommand)]
-    Rule(rule::Command),
+    Rule {
+        #[command(subcommand)]
+        command: rule::Command,
+        #[command(flatten)]
+        which: book::Which,
+    },
     /// Show or set how much passes unasked
     Mode(mode::ShowOrSet),
     /// Print the JSON Schema of policy.toml
@@ -34,7 +39,9 @@ impl Command {
     pub fn run(self, paths: &Paths) -> anyhow::Result<ExitCode> {
         match self {
             Self::Check(check) => check.run(paths)?,
-            Self::Rule(command) => command.run(paths).map(|()| keep_current(paths))?,
+            Self::Rule { command, which } => {
+                command.run(paths, which.space(paths)?.as_ref()).map(|()| keep_current(paths))?
+            }
             Self::Mode(mode) => mode.run(paths).map(|()| keep_current(paths))?,
             Self::Schema => write!(terminal::out(), "{}", sayso_engine::policy::schema())?,
         }

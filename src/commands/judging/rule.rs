@@ -4,12 +4,14 @@ use std::io::{self, Write};
 
 use anyhow::{Context, ensure};
 use clap::{Args, Subcommand};
+use sayso_engine::policy::edit::Change;
 use sayso_engine::policy::{Conditions, Rule, edit};
 use sayso_engine::{Outcome, Risk};
 use sayso_gate::rulebook::editing::{self, Draft};
 use sayso_protocol::paths::Paths;
 use serde::Serialize;
 
+use super::book::SpacePolicy;
 use super::outcome_style;
 use crate::terminal::{self, DIM, visible};
 
@@ -93,11 +95,11 @@ struct Listed<'a> {
 }
 
 impl Command {
-    pub fn run(self, paths: &Paths) -> anyhow::Result<()> {
+    pub fn run(self, paths: &Paths, space: Option<&SpacePolicy>) -> anyhow::Result<()> {
         match self {
-            Self::Add(new) => add(paths, &new.into_rule()?),
-            Self::List { json } => list(paths, json),
-            Self::Remove { rule } => remove(paths, &rule),
+            Self::Add(new) => add(paths, space, &new.into_rule()?),
+            Self::List { json } => list(paths, space, json),
+            Self::Remove { rule } => remove(paths, space, &rule),
         }
     }
 }
@@ -142,18 +144,34 @@ fn full_path(path: &str) -> io::Result<String> {
     std::path::absolute(path)?.into_os_string().into_string().map_err(|_| io::Error::other("it is not UTF-8"))
 }
 
-fn add(paths: &Paths, rule: &Rule) -> anyhow::Result<()> {
+/// A policy that is about to be changed.
+enum Opened<'a> {
+    File(Draft<'a>),
+    Space(&'a SpacePolicy),
+}
+
+fn open<'a>(paths: &'a Paths, space: Option<&'a SpacePolicy>) -> anyhow::Result<(Vec<Rule>, Opened<'a>)> {
+    if let Some(space) = space {
+        return Ok((space.document()?.rules, Opened::Space(space)));
+    }
     let draft = Draft::begin(paths)?;
-    let rules = draft.document()?.rules;
+    Ok((draft.document()?.rules, Opened::File(draft)))
+}
+
+fn add(paths: &Paths, space: Option<&SpacePolicy>, rule: &Rule) -> anyhow::Result<()> {
+    let (rules, opened) = open(paths, space)?;
     if let Some(index) = rules.iter().position(|other| other == rule) {
         return Ok(show(&format!("Already rule {}:", index + 1), rule)?);
     }
-    draft.save(|text| edit::add_rule(text, rule))?;
+    match opened {
+        Opened::File(draft) => draft.save(|text| edit::add_rule(text, rule))?,
+        Opened::Space(space) => space.change(&Change::Add { rule: Box::new(rule.clone()) })?,
+    }
     Ok(show(&format!("Added rule {}:", rules.len() + 1), rule)?)
 }
 
-fn list(paths: &Paths, json: bool) -> anyhow::Result<()> {
-    let rules = editing::document(paths)?.rules;
+fn list(paths: &Paths, space: Option<&SpacePolicy>, json: bool) -> anyhow::Result<()> {
+    let rules = space.map_or_else(|| Ok(editing::document(paths)?), SpacePolicy::document)?.rules;
     if rules.is_empty() && !json {
         writeln!(terminal::out(), "No rules yet. Add one like this: sayso rule add allow 'git push'")?;
     }
@@ -167,9 +185,8 @@ fn list(paths: &Paths, json: bool) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn remove(paths: &Paths, wanted: &str) -> anyhow::Result<()> {
-    let draft = Draft::begin(paths)?;
-    let rules = draft.document()?.rules;
+fn remove(paths: &Paths, space: Option<&SpacePolicy>, wanted: &str) -> anyhow::Result<()> {
+    let (rules, opened) = open(paths, space)?;
     let named = rules
         .iter()
         .position(|rule| rule.name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(wanted)));
@@ -184,7 +201,10 @@ fn remove(paths: &Paths, wanted: &str) -> anyhow::Result<()> {
         numbered.is_none_or(|other| other == index),
         "`{wanted}` is one rule's name and another's number; edit the file"
     );
-    draft.save(|text| edit::remove_rule(text, index))?;
+    match opened {
+        Opened::File(draft) => draft.save(|text| edit::remove_rule(text, index))?,
+        Opened::Space(space) => space.change(&Change::Remove { old: Box::new(rules[index].clone()) })?,
+    }
     Ok(show(&format!("Removed rule {}:", index + 1), &rules[index])?)
 }
 

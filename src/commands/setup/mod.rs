@@ -65,14 +65,19 @@ impl Setup {
             faults += 1;
         }
 
+        // On a gate of a shared desk, the allow rules that a replay offers would do nothing.
+        let is_joined = paths.gate_enrolment().exists();
         if !self.no_import {
             optional("sayso import", import(paths, &gated, yes, is_first))?;
         }
-        if is_first && !self.no_replay {
+        if is_first && !self.no_replay && !is_joined {
             optional("sayso replay", replay::offer(paths, yes))?;
         }
-        optional("sayso pair", self.first_approval.run(paths, yes))?;
-        farewell(&gated, faults)?;
+        let can_answer = !is_joined || paths.member_enrolment().exists();
+        if can_answer {
+            optional("sayso pair", self.first_approval.run(paths, yes))?;
+        }
+        farewell(&gated, faults, can_answer)?;
         Ok(if faults == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
@@ -146,7 +151,7 @@ fn import(paths: &Paths, targets: &[Target], yes: bool, is_first: bool) -> anyho
     Ok(())
 }
 
-fn farewell(gated: &[Target], faults: usize) -> io::Result<()> {
+fn farewell(gated: &[Target], faults: usize, can_answer: bool) -> io::Result<()> {
     let state = match (gated, faults) {
         (_, 1..) => {
             "Sayso is running, but see the ✗ above. Run `sayso setup` again once that is mended.".into()
@@ -157,7 +162,11 @@ fn farewell(gated: &[Target], faults: usize) -> io::Result<()> {
     let mut out = terminal::out();
     writeln!(out, "\n{BOLD}{state}{BOLD:#}")?;
     let next = [
-        ("sayso inbox", "answer requests in a terminal"),
+        if can_answer {
+            ("sayso inbox", "answer requests in a terminal")
+        } else {
+            ("sayso status", "see the link to the desk, whose members answer")
+        },
         ("sayso mcp wrap", "gate your MCP servers too"),
         ("sayso doctor", "check that all is well"),
         ("sayso uninstall --all", "put everything back"),

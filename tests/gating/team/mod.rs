@@ -3,10 +3,14 @@
 mod approvers;
 mod faults;
 mod moving;
+mod notices;
 #[path = "../../support/postgres.rs"]
 #[expect(clippy::expect_used, reason = "a test's helpers fail the test")]
 mod postgres;
+mod routes;
+mod screens;
 mod spaces;
+mod terminal;
 
 use std::io::{BufRead, BufReader};
 use std::ops::Deref;

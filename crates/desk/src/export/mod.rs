@@ -1,5 +1,6 @@
 //! The record as a file, a page at a time.
 
+mod changes;
 mod csv;
 
 use std::sync::Arc;
@@ -132,7 +133,7 @@ impl Format {
         }
     }
 
-    fn line(self, call: &Exported) -> Result<String, Error> {
+    fn line(self, call: &impl Serialize) -> Result<String, Error> {
         match self {
             Self::Jsonl => Ok(serde_json::to_string(call)? + "\n"),
             Self::Csv => Ok(csv::line(&serde_json::to_value(call)?)),

@@ -3,7 +3,7 @@
 use axum::body::Body;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE, HeaderName};
 use axum::response::IntoResponse;
 use axum::{Extension, Json};
 use serde::Deserialize;
@@ -19,7 +19,7 @@ use crate::team::Caller;
 use crate::views::{Problem, RecordPage};
 
 pub fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(stats)).routes(routes!(export))
+    OpenApiRouter::new().routes(routes!(stats)).routes(routes!(export)).routes(routes!(export_changes))
 }
 
 /// What became of the calls of a period, how long answers took, and which rules did not match.
@@ -55,10 +55,28 @@ async fn export(
     page: Result<Query<RecordPage>, QueryRejection>,
 ) -> Result<impl IntoResponse, Error> {
     let format = file?.format.unwrap_or_default();
-    let (kind, name) = match format {
-        Format::Jsonl => ("application/jsonl; charset=utf-8", "attachment; filename=\"sayso-record.jsonl\""),
-        Format::Csv => ("text/csv; charset=utf-8", "attachment; filename=\"sayso-record.csv\""),
-    };
     let pages = desk.export(caller.space.clone(), format, page?.0).await?;
-    Ok(([(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, name)], Body::from_stream(pages)))
+    Ok((attachment("record", format), Body::from_stream(pages)))
+}
+
+/// Every change to the space's policy, settings, members, devices and gates as a file, newest first.
+#[utoipa::path(get, path = "/api/changes/export", params(File), responses((status = 200, description = "JSON Lines or CSV")))]
+async fn export_changes(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
+    file: Result<Query<File>, QueryRejection>,
+) -> Result<impl IntoResponse, Error> {
+    let format = file?.format.unwrap_or_default();
+    Ok((attachment("changes", format), desk.export_changes(&caller.space, format).await?))
+}
+
+fn attachment(name: &str, format: Format) -> [(HeaderName, String); 2] {
+    let (kind, ending) = match format {
+        Format::Jsonl => ("application/jsonl", "jsonl"),
+        Format::Csv => ("text/csv", "csv"),
+    };
+    [
+        (CONTENT_TYPE, format!("{kind}; charset=utf-8")),
+        (CONTENT_DISPOSITION, format!("attachment; filename=\"sayso-{name}.{ending}\"")),
+    ]
 }

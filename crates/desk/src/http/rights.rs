@@ -57,7 +57,9 @@ fn right(method: &Method, route: &str) -> Option<Right> {
         | ("GET", "digest")
         | ("POST", "test-notifications" | "practice" | "telegram") => Member,
         ("GET", "suggestions" | "servers" | "changes/export") => In(Role::Viewer),
-        ("DELETE", "suggestions/{id}" | "servers/{name}") | ("POST", "reviews") | ("GET", "space/devices") => In(Role::Admin),
+        ("DELETE", "suggestions/{id}" | "servers/{name}")
+        | ("POST", "reviews")
+        | ("GET", "space/devices") => In(Role::Admin),
         ("POST" | "DELETE", "address") | ("DELETE", "telegram") => Keeper,
         _ => return None,
     })

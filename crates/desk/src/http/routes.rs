@@ -123,7 +123,10 @@ pub async fn control(
 #[utoipa::path(get, path = "/api/digest", responses(
     (status = 200, body = Option<Digest>, description = "The digest, or null if there is no such absence"),
 ))]
-pub async fn digest(State(App { desk, .. }): State<App>, Extension(caller): Extension<Caller>) -> Reply<Option<Digest>> {
+pub async fn digest(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
+) -> Reply<Option<Digest>> {
     desk.digest(caller.name()).await.map(Json)
 }
 

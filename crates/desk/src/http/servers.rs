@@ -1,9 +1,9 @@
 //! The review of MCP servers' tools.
 
-use axum::{Extension, Json};
 use axum::extract::rejection::JsonRejection;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
+use axum::{Extension, Json};
 use sayso_protocol::tools::{McpServer, NewReview};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -19,7 +19,10 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// The MCP servers that the gate has seen, or a space's gates, with their tools.
 #[utoipa::path(get, path = "/api/servers", responses((status = 200, body = [McpServer], description = "In order of name")))]
-async fn servers(State(App { desk, .. }): State<App>, Extension(caller): Extension<Caller>) -> Result<Json<Vec<McpServer>>, Error> {
+async fn servers(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
+) -> Result<Json<Vec<McpServer>>, Error> {
     desk.servers(&caller).await.map(Json)
 }
 
@@ -30,8 +33,8 @@ async fn servers(State(App { desk, .. }): State<App>, Extension(caller): Extensi
 ))]
 async fn review_tools(
     State(App { desk, .. }): State<App>,
-Extension(caller): Extension<Caller>,
- review: Result<Json<NewReview>, JsonRejection>,
+    Extension(caller): Extension<Caller>,
+    review: Result<Json<NewReview>, JsonRejection>,
 ) -> Result<Json<Vec<McpServer>>, Error> {
     desk.review_tools(&caller, review?.0).await?;
     desk.servers(&caller).await.map(Json)
@@ -45,8 +48,8 @@ Extension(caller): Extension<Caller>,
     ))]
 async fn forget_server(
     State(App { desk, .. }): State<App>,
-Extension(caller): Extension<Caller>,
- Path(server): Path<String>,
+    Extension(caller): Extension<Caller>,
+    Path(server): Path<String>,
 ) -> Result<StatusCode, Error> {
     desk.forget_server(&caller, server).await?;
     Ok(StatusCode::NO_CONTENT)

@@ -1,8 +1,8 @@
 //! The routes of suggestions.
 
-use axum::{Extension, Json};
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
+use axum::{Extension, Json};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
@@ -18,7 +18,10 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// The rules that past answers speak for and the policy lacks, those that would have removed the most prompts first.
 #[utoipa::path(get, path = "/api/suggestions", responses((status = 200, body = [Suggestion], description = "Up to 50")))]
-async fn suggestions(State(App { desk, .. }): State<App>, Extension(caller): Extension<Caller>) -> Result<Json<Vec<Suggestion>>, Error> {
+async fn suggestions(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
+) -> Result<Json<Vec<Suggestion>>, Error> {
     desk.suggestions(&caller).await.map(Json)
 }
 
@@ -31,8 +34,8 @@ async fn suggestions(State(App { desk, .. }): State<App>, Extension(caller): Ext
     ))]
 async fn dismiss_suggestion(
     State(App { desk, .. }): State<App>,
-Extension(caller): Extension<Caller>,
- Path(id): Path<String>,
+    Extension(caller): Extension<Caller>,
+    Path(id): Path<String>,
 ) -> Result<StatusCode, Error> {
     desk.dismiss_suggestion(&caller.space, &id).await.map(|()| StatusCode::NO_CONTENT)
 }

@@ -33,7 +33,7 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(remove_member))
         .routes(routes!(remove_gate))
         .routes(routes!(changes))
-.routes(routes!(space_devices))
+        .routes(routes!(space_devices))
 }
 
 /// The calling member, and their role in each space.
@@ -156,7 +156,10 @@ struct ChangePage {
 /// The devices of the space's members, so that an admin can revoke a lost one.
 #[utoipa::path(get, path = "/api/space/devices",
     responses((status = 200, body = [crate::views::Device], description = "The devices")))]
-async fn space_devices(State(App { desk, .. }): State<App>, Extension(caller): Who) -> Reply<Vec<crate::views::Device>> {
+async fn space_devices(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Who,
+) -> Reply<Vec<crate::views::Device>> {
     desk.devices_in_space(&caller).await.map(Json)
 }
 

@@ -64,11 +64,7 @@ pub(super) enum Topic {
     /// An absence has run out.
     Digest,
     /// A session has finished its turn, or waits at its terminal.
-    Session {
-        agent: String,
-        project: String,
-        at_terminal: bool,
-    },
+    Session { agent: String, project: String, at_terminal: bool },
 }
 
 impl Item {
@@ -91,7 +87,8 @@ impl Items {
         self.remove(&id);
         self.last += 1;
         self.numbers.insert(id.clone(), self.last);
-        self.by_number.insert(self.last, Arc::new(Item { id, topic, owner: owner.into(), since: Instant::now() }));
+        self.by_number
+            .insert(self.last, Arc::new(Item { id, topic, owner: owner.into(), since: Instant::now() }));
         if self.last.is_multiple_of(TIDY_EVERY) {
             self.by_number.retain(|_, item| !item.is_stale());
             self.numbers.retain(|_, number| self.by_number.contains_key(number));
@@ -115,7 +112,11 @@ impl Board {
     }
 
     /// Whoever ends an absence early is there to read its digest, and needs no telling.
-    pub fn hear_controls(&self, Origin { gate, owner, .. }: &Origin, Controls { away, digest, .. }: &Controls) {
+    pub fn hear_controls(
+        &self,
+        Origin { gate, owner, .. }: &Origin,
+        Controls { away, digest, .. }: &Controls,
+    ) {
         let planned = match away {
             Some(away) => lock(&self.away_until).insert(gate.clone(), away.until),
             None => lock(&self.away_until).remove(gate),
@@ -155,7 +156,8 @@ impl Board {
             if standing.state != State::Pending {
                 items.remove(&ask.id);
             } else if !items.numbers.contains_key(&ask.id) {
-                let topic = Topic::Request { space: ask.card.space.clone(), at_terminal: ask.card.at_terminal };
+                let topic =
+                    Topic::Request { space: ask.card.space.clone(), at_terminal: ask.card.at_terminal };
                 items.put(ask.id.clone(), topic, origin.as_ref().map_or("", |origin| &origin.owner));
             }
         });
@@ -171,7 +173,9 @@ impl Board {
     }
 
     pub fn remove_device(&self, device: &str) {
-        lock(&self.visible).values_mut().for_each(|own| drop(own.remove(device)));
+        for own in lock(&self.visible).values_mut() {
+            own.remove(device);
+        }
         lock(&self.told).remove(device);
         self.revoked.send_modify(|revoked| revoked.extend([device.to_owned()]));
     }

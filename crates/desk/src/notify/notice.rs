@@ -74,7 +74,12 @@ impl Notice {
     }
 
     /// One notice for all of `items`, or `None` if they have been answered.
-    pub(super) async fn about(desk: &Desk, to: &Recipient, items: &[Untold], language: Language) -> Option<Self> {
+    pub(super) async fn about(
+        desk: &Desk,
+        to: &Recipient,
+        items: &[Untold],
+        language: Language,
+    ) -> Option<Self> {
         let items: Vec<&Item> = items.iter().map(|untold| &*untold.item).collect();
         let requests: Vec<&Item> = items.iter().copied().filter(|item| item.is_request()).collect();
         let mut asks = Vec::new();

@@ -23,8 +23,13 @@ impl Store {
                AND ($4 = '' OR gate_id IN (SELECT id FROM gates WHERE LOWER(owner) = LOWER($4)))
                AND judged_at BETWEEN $1 AND $2",
         );
-        let (passed, denied, refused): (i64, i64, i64) =
-            count.bind(period.since).bind(period.until).bind(BY_AWAY).bind(member).fetch_one(&self.pool).await?;
+        let (passed, denied, refused): (i64, i64, i64) = count
+            .bind(period.since)
+            .bind(period.until)
+            .bind(BY_AWAY)
+            .bind(member)
+            .fetch_one(&self.pool)
+            .await?;
         let select = query(
             "SELECT COALESCE(project, cwd) AS place, tool, subject, risk, COUNT(*) AS calls
              FROM record
@@ -35,7 +40,13 @@ impl Store {
              ORDER BY risk = 'critical' DESC, COUNT(*) DESC, MIN(judged_at)
              LIMIT 50",
         );
-        let rows = select.bind(period.since).bind(period.until).bind(BY_AWAY).bind(member).fetch_all(&self.pool).await?;
+        let rows = select
+            .bind(period.since)
+            .bind(period.until)
+            .bind(BY_AWAY)
+            .bind(member)
+            .fetch_all(&self.pool)
+            .await?;
         let groups = rows.iter().map(group).collect::<Result<_, _>>()?;
         Ok(Digest { period, passed, denied, blocked: refused - denied, groups })
     }

@@ -57,8 +57,10 @@ impl Store {
                AND (requests.state = 'denied' OR record.result IS NULL)
              GROUP BY record.project, lessons.names, lessons.traces",
         );
-        let (approved, denied) =
-            tokio::try_join!(approved.bind(LATEST).bind(space).fetch_all(&self.pool), denied.bind(space).fetch_all(&self.pool))?;
+        let (approved, denied) = tokio::try_join!(
+            approved.bind(LATEST).bind(space).fetch_all(&self.pool),
+            denied.bind(space).fetch_all(&self.pool)
+        )?;
         let mut evidence = Evidence::default();
         for row in &approved {
             evidence.approve(row.try_get("project")?, json(row, "names")?, seen(row)?);

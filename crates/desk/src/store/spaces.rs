@@ -36,11 +36,20 @@ impl Store {
 
     /// Newest first.
     pub async fn changes(&self, space: &str, before: i64) -> Result<Vec<RecordedChange>, Error> {
+        self.changes_up_to(space, before, CHANGES_A_PAGE).await
+    }
+
+    pub async fn changes_up_to(
+        &self,
+        space: &str,
+        before: i64,
+        limit: i64,
+    ) -> Result<Vec<RecordedChange>, Error> {
         let select = query(
             "SELECT changed_at, change, devices.member, devices.name FROM changes LEFT JOIN devices ON devices.id = device_id
              WHERE space = $1 AND changed_at < $2 ORDER BY changed_at DESC LIMIT $3",
         );
-        let rows = select.bind(space).bind(before).bind(CHANGES_A_PAGE).fetch_all(&self.pool).await?;
+        let rows = select.bind(space).bind(before).bind(limit).fetch_all(&self.pool).await?;
         let recorded = rows.iter().map(|row| {
             Ok(RecordedChange {
                 at: row.try_get("changed_at")?,

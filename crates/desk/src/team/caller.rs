@@ -83,6 +83,9 @@ impl Caller {
                 (request.preview, request.siblings) = (None, Vec::new());
             }
         }
+        if is_private(&request.ask.card.space) {
+            request.ask.card.space.clone_from(&self.space);
+        }
         Some(request)
     }
 }

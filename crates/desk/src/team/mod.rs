@@ -2,6 +2,7 @@
 
 mod bus;
 mod caller;
+mod changes;
 mod enrolment;
 pub mod passkeys;
 mod spaces;

@@ -11,7 +11,7 @@ use crate::wildcard::listed;
 
 const READ_ONLY: &str = "check status pending log stats export schema openapi help --help -h --version -V";
 const DECIDING: &str = "mcp approve deny away back pause resume sessions pair inbox rule mode serve start stop restart import setup install \
-    uninstall device* suggest replay policy desk join";
+    uninstall device* suggest replay policy desk join leave --space*";
 /// These change the agents' settings or the service, whatever `SAYSO_HOME` is.
 const INSTALLING: &str = "wrap unwrap setup install uninstall start stop restart import";
 /// Ways to spell Sayso's process or service. Others, such as `sayso-db-1`, are a namesake's.

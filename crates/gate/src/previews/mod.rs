@@ -72,7 +72,11 @@ pub fn preview(rulebook: &Rulebook, call: &Call, around: &Surroundings) -> Previ
         }
         Action::Mcp { server, tool } => {
             return Preview {
-                tool: rulebook.tools().about(&rulebook.marking(server, around.project.as_deref()), server, tool),
+                tool: rulebook.tools().about(
+                    &rulebook.marking(server, around.project.as_deref()),
+                    server,
+                    tool,
+                ),
                 ..Preview::default()
             };
         }

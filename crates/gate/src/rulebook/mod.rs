@@ -158,7 +158,13 @@ impl Rulebook {
 
     /// The verdict as it is, and as it would be with `other` for the user's policy. Given the policy `of_space`, it is
     /// that which `other` replaces, and this machine's own has no say.
-    pub fn compare(&self, of_space: Option<&Policy>, other: &Policy, call: &Call, surroundings: &Surroundings) -> [Verdict; 2] {
+    pub fn compare(
+        &self,
+        of_space: Option<&Policy>,
+        other: &Policy,
+        call: &Call,
+        surroundings: &Surroundings,
+    ) -> [Verdict; 2] {
         let (policies, catalogue) = self.in_force(call.server(), surroundings.project.as_deref());
         let current = of_space.unwrap_or(&policies[0]);
         let limits: Vec<&Policy> =

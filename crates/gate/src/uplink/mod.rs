@@ -2,10 +2,14 @@
 
 mod memory;
 
+use std::path::PathBuf;
 use std::time::Duration;
+use std::{fs, io};
 
 use futures_util::{SinkExt, StreamExt};
+use sayso_protocol::ids;
 use sayso_protocol::link::{Down, Up};
+use sayso_protocol::paths::Paths;
 use sayso_protocol::team::{Enrolment, LINK_PROTOCOL, MAX_LINK_MESSAGE};
 use tokio::net::TcpStream;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
@@ -135,6 +139,15 @@ impl Uplink {
             }
         }
     }
+}
+
+/// Each desk and space has a journal of its own, so what one has yet to record never goes to another.
+pub(crate) fn journal(paths: &Paths) -> io::Result<PathBuf> {
+    let Enrolment { url, space, .. } = match fs::read(paths.gate_enrolment()) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(paths.journal()),
+        read => serde_json::from_slice(&read?)?,
+    };
+    Ok(paths.data.join(format!("journal-{:.16}", ids::digest(&(url, space))?)))
 }
 
 async fn connect(Enrolment { url, token, .. }: &Enrolment) -> Result<Socket, String> {

@@ -8,13 +8,13 @@ use sayso_protocol::words::Language;
 use tokio::time::sleep;
 
 use super::message;
-use crate::{Error, lock};
 use crate::notify::Notifier;
-use crate::notify::reader::{Reader, Recipient, Untold};
-use crate::team::views::Barred;
 use crate::notify::notice::{Notice, request_link};
 use crate::notify::outbound::{Backoff, Failure, Retry, apart};
+use crate::notify::reader::{Reader, Recipient, Untold};
+use crate::team::views::Barred;
 use crate::views::{Request, State};
+use crate::{Error, lock};
 
 /// The rest of a burst makes one message, and is shown as these are answered.
 const OPEN_AT_ONCE: usize = 5;
@@ -91,8 +91,8 @@ impl Follower<'_> {
             if let Some(notice) = Notice::about(&self.notifier.desk, &recipient, &others, language).await {
                 let sent = self.notifier.tell_chat(self.device, &notice).await;
                 if is_over(&sent) {
- self.reader.mark_told(&others).await;
-}
+                    self.reader.mark_told(&others).await;
+                }
                 return sent;
             }
             self.reader.wait(&early).await;
@@ -111,7 +111,7 @@ impl Follower<'_> {
             lock(&self.notifier.telegram.shown).insert(place, request.ask.id.clone());
             self.shown.push(Shown {
                 request: request.ask.id,
- barred: request.barred,
+                barred: request.barred,
                 place,
                 summary: request.standing.summary,
                 siblings: request.siblings.len(),

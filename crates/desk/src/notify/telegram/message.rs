@@ -10,8 +10,8 @@ use serde_json::{Map, Value, json};
 use super::{Chat, panels};
 use crate::notify::notice::{self, Notice};
 use crate::team::views::Barred;
-use crate::{Error, scopes};
 use crate::views::{Request, State};
+use crate::{Error, scopes};
 
 /// In UTF-16 units. Leaves room for our own words within Telegram's 4,096.
 pub const MAX_BLOCK: usize = 3400;
@@ -92,7 +92,7 @@ pub fn of_request(
     if request.barred == Some(Barred::Role) {
         block = notice::subject(&ask.card);
     }
-    let lacks = lacks.or(request.needs_passkey.then_some("telegram-needs-passkey"));
+    let lacks = lacks.or(request.needs_passkey.then_some("telegram-approve-in-app"));
     let say = |id| language.say(id, &[("link", link)]);
     let button = |label, press: Press| (say(label), press.data(ask));
     let approval = if ask.card.offers.task_by_default { "trust-approve-task" } else { "answer-approve" };

@@ -20,8 +20,8 @@ use super::Notifier;
 use super::notice::Notice;
 use super::outbound::Failure;
 use super::views::BotName;
-use crate::views::{Device, DeviceKind};
 use crate::Error;
+use crate::views::{Device, DeviceKind};
 
 const KEPT: &str = "telegram-token";
 
@@ -33,7 +33,7 @@ pub struct Telegram {
 
 /// A private chat has the id of its user.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-struct Chat {
+pub(super) struct Chat {
     user: i64,
     /// As of the user's last message or press.
     #[serde(default)]
@@ -87,7 +87,8 @@ impl Notifier {
     /// Read afresh for every message, so that a revoked chat gets none.
     async fn chat(&self, device: &str) -> Result<(Bot, Chat), Failure> {
         let chat = self.desk.store.destination(device).await?;
-        self.bot().await?
+        self.bot()
+            .await?
             .zip(chat)
             .ok_or_else(|| Failure::lasting("Telegram is not set up. Run `sayso pair --telegram`."))
     }

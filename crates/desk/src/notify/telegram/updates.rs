@@ -193,7 +193,9 @@ impl Notifier {
                 .language
                 .say("too-late", &[("standing", &request.standing.summary_in(chat.language))]));
         }
-        if let Some(barred) = request.barred.filter(|_| Press::read(&pressed.data, &request.ask) != Some(Press::Deny)) {
+        if let Some(barred) =
+            request.barred.filter(|_| Press::read(&pressed.data, &request.ask) != Some(Press::Deny))
+        {
             return Ok(Error::Barred(barred).said_in(chat.language));
         }
         if let Some(step) = Step::read(&pressed.data) {

@@ -1,0 +1,50 @@
+//! The policy that a command acts on: this machine's file, or on a member's terminal that of a space.
+
+use anyhow::{Context, ensure};
+use clap::Args;
+use sayso_desk::policy::views::WrittenPolicy;
+use sayso_desk::team::views::SpaceDetail;
+use sayso_engine::policy::Document;
+use sayso_engine::policy::edit::Change;
+use sayso_protocol::paths::Paths;
+
+use crate::client::{self, Client};
+use crate::commands::enrolment::note_own_file;
+use crate::terminal::visible;
+
+#[derive(Args, Clone, Copy, Default)]
+pub struct Which {
+    /// On a member's terminal: act on this machine's own file, and not on the space's policy
+    #[arg(long, global = true)]
+    local: bool,
+}
+
+pub struct SpacePolicy(Client);
+
+impl Which {
+    /// `None` for the file. On a machine that has joined, it says which of the two it is.
+    pub fn space(self, paths: &Paths) -> anyhow::Result<Option<SpacePolicy>> {
+        if self.local || !paths.member_enrolment().exists() {
+            ensure!(client::space().is_none(), "--space takes a member's terminal, and no --local.");
+            note_own_file(paths);
+            return Ok(None);
+        }
+        let client = Client::connect(paths)?;
+        let SpaceDetail { name, .. } = client.get("space")?;
+        eprintln!("sayso: This is about the policy of the space {}, on all of its machines.", visible(&name));
+        Ok(Some(SpacePolicy(client)))
+    }
+}
+
+impl SpacePolicy {
+    pub fn document(&self) -> anyhow::Result<Document> {
+        let WrittenPolicy { text, .. } = self.0.get("policy")?;
+        Document::parse(&text)
+            .ok()
+            .context("cannot read the space's policy; this Sayso may be older than the desk")
+    }
+
+    pub fn change(&self, change: &Change) -> anyhow::Result<()> {
+        self.0.post::<serde::de::IgnoredAny>("policy", change).map(drop)
+    }
+}
