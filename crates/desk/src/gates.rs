@@ -10,6 +10,7 @@ use sayso_protocol::link::{Down, PolicyState};
 use sayso_protocol::session::{Activity, Session};
 use sayso_protocol::trust::SessionName;
 use tokio::sync::mpsc::UnboundedSender;
+use tokio::sync::oneshot;
 
 use crate::gossip::Gossip;
 use crate::team::Caller;
@@ -24,7 +25,12 @@ const MAX_SESSIONS: usize = 200;
 pub struct Gates {
     known: Mutex<HashMap<String, Known>>,
     /// The links that end at this desk.
-    links: Mutex<HashMap<String, UnboundedSender<Down>>>,
+    links: Mutex<HashMap<String, Linked>>,
+}
+
+struct Linked {
+    down: UnboundedSender<Down>,
+    _is_current: oneshot::Sender<()>,
 }
 
 struct Known {
@@ -36,15 +42,17 @@ struct Known {
 }
 
 impl Gates {
-    /// A newer link of a gate takes the place of its older one.
-    pub fn link(&self, gate: &str, down: UnboundedSender<Down>) {
-        lock(&self.links).insert(gate.to_owned(), down);
+    /// A newer link of a gate takes the place of its older one. What this returns ends when that happens.
+    pub fn link(&self, gate: &str, down: UnboundedSender<Down>) -> oneshot::Receiver<()> {
+        let (_is_current, replaced) = oneshot::channel();
+        lock(&self.links).insert(gate.to_owned(), Linked { down, _is_current });
+        replaced
     }
 
     /// Says whether `down` was still the gate's link.
     pub fn unlink(&self, gate: &str, down: &UnboundedSender<Down>) -> bool {
         let mut links = lock(&self.links);
-        links.get(gate).is_some_and(|link| link.same_channel(down)) && links.remove(gate).is_some()
+        links.get(gate).is_some_and(|link| link.down.same_channel(down)) && links.remove(gate).is_some()
     }
 
     pub fn is_here(&self, gate: &str) -> bool {
@@ -58,7 +66,7 @@ impl Gates {
     /// Gives the message back if the gate is not linked here.
     pub fn send_here(&self, gate: &str, message: Down) -> Option<Down> {
         match lock(&self.links).get(gate) {
-            Some(link) => link.send(message).err().map(|unsent| unsent.0),
+            Some(link) => link.down.send(message).err().map(|unsent| unsent.0),
             None => Some(message),
         }
     }

@@ -25,7 +25,7 @@ impl Desk {
         down: UnboundedSender<Down>,
     ) -> impl Future<Output = ()> {
         let link = Link { origin: Origin::default(), down };
-        self.gates.link(&link.origin.gate, link.down.clone());
+        drop(self.gates.link(&link.origin.gate, link.down.clone()));
         async move {
             let mut waiting = Vec::new();
             while up.recv_many(&mut waiting, TAKEN_AT_ONCE).await > 0 {

@@ -125,7 +125,7 @@ fn check(team: &Team) {
     .map(|whom| team.member(url, whom));
     plant(&gate, &admin);
     let command = format!("git push --force origin {MARKER}");
-    let _hook = gate.send(&gate.bash(&command));
+    let hook = gate.send(&gate.bash(&command));
     let request = admin.request(&command)["id"].as_str().unwrap().to_owned();
     let enrolment: Value = serde_json::from_str(&gate.read(&format!("{DATA}/gate.json"))).unwrap();
 
@@ -165,9 +165,6 @@ fn check(team: &Team) {
         let is_shut = |status, _: &str| status == 401 || (least == Gate && status == 400);
         expect("a stranger", None, None, &is_shut);
         if least == Gate {
-            let upgrade = |token: &str| super::screens::connect(url, "link", token).is_ok();
-            assert!(!upgrade(&admin.token) && upgrade(enrolment["token"].as_str().unwrap()));
-            gate.is_linked(true);
             continue;
         }
         expect("a gate", enrolment["token"].as_str(), None, &is_shut);
@@ -190,6 +187,12 @@ fn check(team: &Team) {
         });
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+
+    let upgrades = |token: &str| super::screens::connect(url, "link", token).is_ok();
+    assert!(!upgrades(&admin.token) && upgrades(enrolment["token"].as_str().unwrap()));
+    // That took the place of the gate's own link, which has to come back.
+    assert_eq!(admin.answer(&admin.request(&command), "approve").0, 200);
+    assert_eq!(hook.said(), crate::process::Said::Allow);
 }
 
 #[test]

@@ -38,7 +38,7 @@ impl Screen {
         heard
     }
 
-    fn is_cut(mut self) {
+    fn gets_cut(mut self) {
         loop {
             if let Message::Close(frame) = self.0.read().unwrap() {
                 return assert_eq!(u16::from(frame.unwrap().code), 4401);
@@ -88,10 +88,10 @@ fn removing_a_member_or_a_device_cuts_its_screen_at_every_desk() {
         assert!(admin.stdout("devices members").contains(id));
         outsider.refuses(&format!("devices revoke {id}"), "no such device");
         admin.stdout(&format!("devices revoke {id}"));
-        lost_screen.is_cut();
+        lost_screen.gets_cut();
         kept.get("me");
         admin.ok("DELETE", &format!("space/members/{name}"), Value::Null);
-        kept_screen.is_cut();
+        kept_screen.gets_cut();
     }
 
     let joins = serde_json::json!({"name": "ana", "role": "viewer", "is_member": true});

@@ -45,7 +45,7 @@ pub async fn link(
     Ok(upgrade.on_upgrade(async move |socket| {
         let (down, mut outbox) = unbounded_channel();
         let ((mut sink, stream), link) = (socket.split(), Arc::new(Link { origin, down }));
-        desk.gates.link(&link.origin.gate, link.down.clone());
+        let replaced = desk.gates.link(&link.origin.gate, link.down.clone());
         let write = async {
             while let Some(Ok(json)) = outbox.recv().await.map(|message| serde_json::to_string(&message)) {
                 sink.send(Message::text(json)).await.ok()?;
@@ -58,6 +58,8 @@ pub async fn link(
         tokio::select! {
             _ = write => {}
             _ = reading => {}
+            // Left open, it would seem to work and bring no answer.
+            _ = replaced => {}
             () = send_spaces(&desk, &link.origin, &link.down) => {}
         }
         if desk.gates.unlink(&link.origin.gate, &link.down) {
