@@ -95,7 +95,9 @@ fn a_legacy_client_is_asked_in_its_chat_and_a_device_can_still_answer() {
         rig.runs(1);
         asks(&mut rig, 2, json!({"action": "decline"}));
         rig.is_refused(2, "denied it");
-        daemon.requests::<0>();
+        // The desk hears of a request a moment after the chat does.
+        let is_settled = |entry: &&Value| !entry["standing"]["settled_at"].is_null();
+        eventually(|| (daemon.json("log --json").iter().filter(is_settled).count() == 2).then_some(()));
         // As a client answers that accepts every form by itself.
         asks(&mut rig, 3, json!({"action": "accept", "content": {}}));
         rig.is_quiet();
