@@ -1,8 +1,11 @@
 //! Addresses.
 
+use std::path::Path;
+
 use url::{Host, Url};
 
 use super::Walk;
+use super::paths::Place;
 use super::word::{CLASS, NAME, ONE, Word, is_mark};
 use crate::Reason;
 
@@ -62,6 +65,23 @@ impl Walk<'_> {
             Address::Elsewhere => Reason::FetchUrl,
         };
         self.note_on(reason, &url.text);
+    }
+
+    /// A comment may quote the project. A file from elsewhere on this machine is data that is sent out.
+    pub(super) fn note_posted_files(&mut self, first_effect: usize) {
+        let effects = self.found.effects.get(first_effect..).unwrap_or_default();
+        if !effects.iter().any(|effect| effect.reason == Reason::PostRemote) {
+            return;
+        }
+        let read = effects.iter().filter(|effect| effect.reason == Reason::ReadFile);
+        let outside = read.filter_map(|effect| effect.target.clone()).find(|file| {
+            let file = Path::new(file);
+            let is_input = file.ends_with("-") || file.starts_with("/dev");
+            file.is_absolute() && !is_input && self.place(file) == Place::Outside
+        });
+        if let Some(file) = outside {
+            self.note_on(Reason::SendData, &file);
+        }
     }
 
     /// Judges bash's `/dev/tcp/host/port`, and says whether the word was one.

@@ -158,6 +158,7 @@ impl Walk<'_> {
         if let Some(reader) = entry.reader {
             printed = self.run_reader(reader, &call).or(printed);
         }
+        self.note_posted_files(first_effect);
         self.step_git(&call, first_effect);
         if let Some((role, rest)) = &call.rest {
             // A wrapper with no effect of its own is taken off.

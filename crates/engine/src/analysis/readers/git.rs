@@ -12,6 +12,8 @@ use crate::{Branches, Reason, Risk};
 /// Branches that others build on or deploy from, whatever the remote's default is.
 const SHARED_BRANCHES: &str = "main master trunk develop development prod production staging stable release \
     gh-pages";
+/// A push to a remote of such a name is a deploy.
+const DEPLOY_REMOTES: &str = "heroku* dokku* piku* deploy* prod prod-* production* staging* live wpengine";
 
 /// These are branches even if they end as a file's name does.
 const BRANCH_NAMES: &str = "origin/* upstream/* feature/* feat/* fix/* bugfix/* hotfix/* chore/* \
@@ -188,6 +190,9 @@ impl Walk<'_> {
                 }
                 _ if call.has("-d --prune") || refspec.text.starts_with(':') => Reason::ChangeRemote,
                 _ if call.has("--tags --follow-tags") || branch.is_some_and(is_tag) => Reason::Publish,
+                _ if remote.is_some_and(|remote| listed(DEPLOY_REMOTES, &remote.text)) => {
+                    Reason::ChangeRemote
+                }
                 Some(branch)
                     if !call.has("--all")
                         && !listed(SHARED_BRANCHES, branch)

@@ -10,12 +10,29 @@ use crate::wildcard::listed;
 /// Where a POST or PATCH only opens, edits or comments on an issue or a pull request.
 const DISCUSSIONS: &str = "*/issues */issues/* */pulls */comments */comments/* */replies */reviews \
     */reactions */requested_reviewers */notes */discussions";
+/// What holds them, directly below a repository.
+const DISCUSSED: &str = "issues pulls comments commits merge_requests";
 /// The parts of `docker inspect` that hold no environment.
 const PLAIN_FIELDS: &str = ".State* .NetworkSettings* .Mounts .Name .Id .ID .Image .Created .Size \
     .Architecture .Os .Repo* .RestartCount .HostConfig* .Config.Image .Config.Labels* .Config.User \
     .Config.Cmd .Config.Entrypoint .Config.ExposedPorts .Config.WorkingDir .Config.Healthcheck* .IPAddress \
     .Source .Destination .Output .Type .RW .Mode .Status .ExitCode .Gateway .Aliases .Config.Hostname \
     .Config.Volumes .Platform .Driver .LogPath";
+
+/// A repository or a branch may itself be called `issues`, so the word has to be in its place.
+fn is_discussion(endpoint: &Word) -> bool {
+    let text = &endpoint.text;
+    let steps: Vec<&str> = text.split('/').collect();
+    let Some(top) = steps.iter().position(|step| listed("repos projects", step)) else { return false };
+    let is_at = |depth: usize| steps.get(top + depth).is_some_and(|step| listed(DISCUSSED, step));
+    let is_placed = match steps[top] {
+        // One variable may hold both the owner and the name.
+        "repos" => is_at(3) || (is_at(2) && endpoint.known().is_none()),
+        _ => is_at(2),
+    };
+    let climbs = steps.contains(&"..") || text.to_lowercase().contains("%2e");
+    is_placed && listed(DISCUSSIONS, text) && !climbs && !text.contains(['?', '#'])
+}
 
 impl Walk<'_> {
     /// `gh api` and `glab api`.
@@ -34,13 +51,13 @@ impl Walk<'_> {
         let method = methods.last().unwrap_or_else(|| implied.to_owned());
         let is_overridden =
             call.values("-H").any(|header| header.is_open() || header.text.to_lowercase().contains("method"));
+        // An approval can set off a merge.
+        let approves = call.values("-f -F").any(|field| field.text.eq_ignore_ascii_case("event=approve"));
         match method.as_str() {
             _ if is_overridden => self.note_on(Reason::ChangeRemote, &endpoint.text),
             "GET" | "POST" if listed("graphql /graphql", &endpoint.text) => self.graphql(call),
             "GET" | "HEAD" => self.note(Reason::ReadRemote),
-            "POST" | "PATCH"
-                if listed(DISCUSSIONS, &endpoint.text) && !endpoint.text.contains(['?', '#']) =>
-            {
+            "POST" | "PATCH" if is_discussion(endpoint) && !approves => {
                 self.note_on(Reason::PostRemote, &endpoint.text);
             }
             _ => self.note_on(Reason::ChangeRemote, &endpoint.text),
