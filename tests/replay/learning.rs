@@ -24,6 +24,15 @@ fn rules_are_saved_only_when_asked_and_then_no_longer_suggested() {
 }
 
 #[test]
+fn a_saved_rule_for_another_folder_clears_its_calls() {
+    let home = Home::new();
+    let call = json!({"cwd": home.path("project"), "tool": "Bash", "input": {"command": "cd /srv/code/other/app && cargo test"}});
+    home.rows("project/a.jsonl", &vec![call; 3]);
+    assert_eq!(home.found("a.jsonl --save", "suggestion").len(), 1);
+    home.check("a.jsonl", json!({"asked": 0}));
+}
+
+#[test]
 fn a_habit_of_several_projects_holds_everywhere_unless_it_names_a_script() {
     let home = Home::new();
     let calls = ["one", "two"].iter().flat_map(|project| {

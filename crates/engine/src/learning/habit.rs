@@ -85,12 +85,23 @@ impl Habit {
             command: prefix,
             argument: whole.map(|test| ("command".to_owned(), test)).collect(),
             directory: self.directory.iter().cloned().collect(),
-            target: self.target.iter().cloned().collect(),
+            target: self.targets(),
             project: project.iter().map(|project| project.display().to_string()).collect(),
             effect: vec![self.reason.code().to_owned()],
             ..Conditions::default()
         };
         Rule { name: None, outcome, when, up_to: None, why: None, approval: None }
+    }
+
+    /// Trust in the code of one folder is none in other code that a command there is given.
+    fn targets(&self) -> Vec<String> {
+        match (&self.target, &self.directory) {
+            (None, Some(folder)) if self.reason == Reason::RunOutside && !self.needs_project() => {
+                let folder = globset::escape(folder);
+                vec![folder.clone(), format!("{folder}/*")]
+            }
+            (target, _) => target.iter().cloned().collect(),
+        }
     }
 }
 

@@ -7,7 +7,8 @@ use serde_json::json;
 use super::{Habit, Suggestion};
 use crate::policy::Policy;
 use crate::{
-    Action, Analysis, Call, Decider, Effect, Facts, Mode, Outcome, Override, Part, Span, Surroundings, judge,
+    Action, Analysis, Call, Decider, Effect, Facts, Mode, Outcome, Override, Part, Reason, Span,
+    Surroundings, judge,
 };
 
 impl Suggestion {
@@ -70,7 +71,7 @@ fn sample(habit: &Habit, around: &Surroundings) -> (Call, Analysis) {
         Part { span, plain_words: words.clone(), words, cwd: Some(cwd.clone()), parent: None }
     });
     let (parts, part): (Vec<_>, _) = (parts.collect(), habit.command.as_ref().map(|_| 0));
-    let target = target.or(path.filter(|_| part.is_none()));
+    let target = target.or(path.filter(|_| part.is_none() || habit.reason == Reason::RunOutside));
     let effects = vec![Effect { reason: habit.reason, target, span: None, part }];
     (Call { agent: String::new(), tool, cwd, action, input }, Analysis { parts, effects })
 }

@@ -15,15 +15,20 @@ const INTERPRETERS: &str = "sh bash zsh dash ksh csh tcsh ash fish nu xonsh elvi
     python python2* python3* pypy* ipython* py perl perl5* raku ruby irb jruby node nodejs deno bun tsx ts-node \
     zx qjs php php7* php8* lua lua5* luajit tclsh* wish expect osascript r rscript julia groovy scala jshell \
     java kotlin kotlinc elixir iex erl escript ghci runghc runhaskell guile racket sbcl clojure clj bb ocaml \
-    swift dotnet-script octave matlab gdb lldb awk gawk mawk sed ed ex vi vim nvim emacs emacsclient busybox";
+    swift dotnet-script octave matlab gdb lldb awk gawk mawk sed ed ex vi vim nvim emacs emacsclient busybox \
+    rbash bash-* zsh-* ksh9* mksh oksh pdksh yash osh ysh posh hush rc toybox *python *python2* *python3* *ruby \
+    *-node ts-node-* *-repl *shell pry psysh tcc cling hy janet fennel raco csi gosh swipl gforth nawk gsed";
 /// They run another command, here or elsewhere.
 const WRAPPERS: &str = "env sudo doas su pkexec runuser xargs parallel find fd watch entr watchexec nohup nice \
     ionice time timeout setsid stdbuf chroot unshare nsenter flock strace ltrace script eval exec command \
-    builtin source . ssh mosh npx pnpx bunx uvx pipx tmux screen at batch wsl";
+    builtin source . ssh mosh npx pnpx bunx uvx pipx tmux screen at batch wsl fakeroot faketime firejail \
+    bwrap proot sandbox-exec proxychains* torsocks tsocks chronic unbuffer rlwrap gosu su-exec tini dumb-init";
+/// They send any request to any host.
+const CLIENTS: &str = "http https httpie xh xhs curlie grpcurl websocat wscat";
 /// A subcommand, tool or flag of such a name takes code or a request, and not just data.
 const TAKES_ANYTHING: &str = "exec* eval* shell sh bash cmd command commands script code terminal repl console \
     ssh x dlx do call invoke spawn api request rpc graphql query sql javascript js python applescript \
-    powershell proxy wrap sudo";
+    powershell proxy wrap sudo *shell shell_* tinker runscript";
 /// A tool whose name begins so only looks, whatever it looks at.
 const LOOKS: &str = "get list search read describe find view show resolve";
 /// These follow a noun, as in `tracker issue list`. Some are also the names of programs.
@@ -65,6 +70,9 @@ pub fn unknown_program(part: &Part) -> Option<Start<'_>> {
     let mut words = plain_start(&part.words);
     if runs_anything(words.first()?) {
         return own_code(part, None);
+    }
+    if listed(CLIENTS, words[0]) {
+        return None;
     }
     words.truncate(unknown_length(&words, part)?);
     let is_relative = words.iter().any(|word| is_script(word) && !word.starts_with('/'));
@@ -114,11 +122,11 @@ pub fn flag(given: &str) -> Option<String> {
     (is_plain(name) && !takes_code(name)).then(|| format!("{name}{ending}"))
 }
 
-/// Whether a tool's name says that it does whatever it is told.
+/// Whether a tool's name says that it does whatever it is told, or sends whatever file it is given.
 pub fn is_open_ended_tool(name: &str) -> bool {
     let words = name_words(name);
     !words.first().is_some_and(|first| listed(LOOKS, first))
-        && words.iter().any(|word| listed(TAKES_ANYTHING, word) || listed("run stdin process", word))
+        && words.iter().any(|word| listed(TAKES_ANYTHING, word) || listed("run stdin process upload", word))
 }
 
 pub fn is_script(word: &str) -> bool {
@@ -143,6 +151,10 @@ fn unknown_length(words: &[&str], part: &Part) -> Option<usize> {
                 return subcommand_end(words, at);
             }
             _ if may_be_value => {}
+            // The program's name alone would stand for any request, to any host.
+            request if request.contains("://") || request.bytes().all(|byte| byte.is_ascii_uppercase()) => {
+                return None;
+            }
             _ => return Some(1),
         }
     }
@@ -158,7 +170,7 @@ fn subcommand_end(words: &[&str], at: usize) -> Option<usize> {
         word if is_command(word) => None,
         "run" => next.filter(|next| (is_name(next) || is_script(next)) && !is_command(next)).map(|_| at + 2),
         word if is_verb(word) => Some(at + 1),
-        _ if next.is_some_and(|next| is_verb(next) || is_command(next)) => subcommand_end(words, at + 1),
+        _ if next.is_some_and(|next| is_name(next) || is_command(next)) => subcommand_end(words, at + 1),
         _ => Some(at + 1),
     }
 }

@@ -68,7 +68,9 @@ fn a_rule_names_what_a_call_does_and_no_more() {
             ("frob tools/x.lua", "command = frob tools/x.lua, directory = ., effect = unknown-program"),
             ("uv run frob score a.txt", "command = frob score, effect = unknown-program"),
             ("bash -c 'frob status'", "command = frob status, effect = unknown-program"),
-            ("git frob now", "command = git frob, effect = unknown-flag"),
+            ("git frob 2", "command = git frob, effect = unknown-flag"),
+            ("git frob pull 2", "command = git frob pull, effect = unknown-flag"),
+            ("frob warm staging", "command = frob warm staging, effect = unknown-program"),
             ("cargo build --frob=2", "command = cargo build, effect = unknown-flag, target = --frob=*"),
             ("npm run frob -- 2", "command = npm run frob, directory = ., effect = unknown-program"),
             ("sh tools/report.sh 2", "command = sh tools/report.sh, directory = ., effect = unknown-program"),
@@ -77,7 +79,6 @@ fn a_rule_names_what_a_call_does_and_no_more() {
                 "python3 tools/report.py",
                 "command = python3 tools/report.py, directory = ., effect = inline-script",
             ),
-            ("cd ~/other && cargo test", "command = cargo test, directory = ~/other, effect = run-outside"),
             ("curl -s https://example.com/a?b", "effect = fetch-url, target = https://example.com/*"),
             ("curl https://example.com", "effect = fetch-url, target = https://example.com/*"),
             ("curl -d a localhost:3000/x", "effect = post-loopback, target = localhost:3000/*"),
@@ -112,6 +113,13 @@ fn no_rule_is_made_for_what_could_be_anything() {
         "frob -c 'go now'",
         "frob 'go now'",
         "frob run",
+        "frob db shell_plus",
+        "frob GET example.com",
+        "frob https://example.com/a",
+        "xh example.com",
+        "mksh",
+        "micropython",
+        "faketime now frob",
         "cargo build --frob-command=go",
         "ssh host uptime",
         "docker run alpine sh -c 'go now'",
@@ -123,8 +131,24 @@ fn no_rule_is_made_for_what_could_be_anything() {
         "frob --token ghp_0123456789abcdefghijABCDEFGHIJ012345 status",
     ];
     check(&bench, &commands.map(|command| (command, "")));
-    for tool in ["run_command", "browser_evaluate", "executeScript", "request", "delete_all"] {
+    for tool in ["run_command", "browser_evaluate", "executeScript", "request", "delete_all", "file_upload"] {
         assert_eq!(said(&bench, &mcp(&bench, tool)), "", "{tool}");
+    }
+}
+
+#[test]
+fn a_rule_for_another_folder_clears_only_the_code_in_it() {
+    let bench = Bench::new().unwrap();
+    let learnt = policy(&bench, &rules_for(&bench, &shell(&bench, "cd ~/other && bun test")));
+    let table = [
+        ("cd ~/other && bun test", Outcome::Allow),
+        ("cd ~/other/web && bun test a.test.ts", Outcome::Allow),
+        ("cd ~/other && bun test --preload ~/other-too/a.ts", Outcome::Ask),
+        ("cd ~/other && bun test ~/Downloads/a.test.ts", Outcome::Ask),
+        ("cd ~/other-too && bun test", Outcome::Ask),
+    ];
+    for (command, wanted) in table {
+        assert_eq!(verdict(&bench, &learnt, &shell(&bench, command)).outcome, wanted, "{command}");
     }
 }
 
