@@ -107,6 +107,10 @@ fn a_kind_is_one_program_tool_file_or_site() {
             "touch /srv/b",
             "rm /srv/a",
             "curl https://example.com.evil.test/",
+            "curl https://example.com@evil.test/",
+            "curl 'https://example.com\\@evil.test/'",
+            "curl 'example.com\\@evil.test/'",
+            "wget -O- 'https://evil.test\\@example.com/'",
         ],
     );
 }
