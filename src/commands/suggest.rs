@@ -66,11 +66,17 @@ impl Suggest {
                 ("Dismissed", chosen)
             }
         };
-        for suggestion in chosen {
+        for suggestion in &chosen {
             match self.format.json {
                 true => terminal::json_line(suggestion)?,
                 false => writeln!(terminal::out(), "{done}: {}", visible(&suggestion.title))?,
             }
+        }
+        // A number from the old list would now name another rule.
+        let rest: Vec<Suggestion> = if self.format.json { Vec::new() } else { client.get("suggestions")? };
+        if !rest.is_empty() {
+            writeln!(terminal::out(), "\nThe rest, numbered anew:")?;
+            list(&rest)?;
         }
         Ok(())
     }

@@ -35,7 +35,7 @@ fn a_suggestion_has_its_evidence_and_takes_effect_only_when_accepted() {
     assert!(daemon.stdout("suggest").contains("Approved 4 times, never denied"));
     daemon.check(&[], &["frob status"]);
     daemon.refuses("suggest accept 1 3", "there is no suggestion `3`");
-    daemon.stdout("suggest accept 1");
+    assert!(daemon.stdout("suggest accept 1").contains("1  allow  command = \"grok list\""));
     daemon.check(&["frob status 5"], &["frob clear", "grok list"]);
     assert_eq!(daemon.suggested(), ["allow grok list +3 -0"]);
 

@@ -214,7 +214,10 @@ impl Report<'_> {
             suggest::show(out, number, suggested, &evidence(suggested))?;
         }
         if self.saved.is_some() {
-            return Ok(());
+            return writeln!(
+                out,
+                "\nThe other rules now have new numbers. Run this without --save to see them."
+            );
         }
         left_out(out, self.suggested.len(), self.most(USUAL_RULES))?;
         if is_learnt {
