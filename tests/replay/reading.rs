@@ -172,3 +172,29 @@ fn the_report_masks_secrets_and_spells_out_control_characters() {
         assert!(!report.contains(&secret[8..]) && !report.contains(['\x1b', '\u{202e}']), "{report}");
     }
 }
+
+#[test]
+fn a_forked_sessions_copied_calls_count_once() {
+    let home = Home::new();
+    for (session, calls) in [("one", "abc"), ("fork", "abde"), ("fork-of-fork", "abdf"), ("other", "g")] {
+        let rows = calls.chars().map(|call| {
+            let mut row = claude_runs(0, "frob status");
+            row["sessionId"] = json!(session);
+            row["message"]["content"][0]["id"] = json!(format!("toolu_{}", String::from(call).repeat(24)));
+            row
+        });
+        home.rows(&format!("project/past/{session}.jsonl"), &Vec::from_iter(rows));
+    }
+    home.check("past", json!({"calls": 7, "sessions": 4}));
+}
+
+#[test]
+fn a_large_list_is_counted_once_by_the_threads_that_share_it() {
+    let home = Home::new();
+    home.sessions(&vec![&["ls", "frob status", "frob status"][..]; 301]);
+    home.write("project/calls.jsonl", &(home.read("project/calls.jsonl") + "{\n"));
+    home.check(
+        "calls.jsonl",
+        json!({"calls": 903, "asked": 602, "asked_with_grants": 301, "sessions": 301, "files": 1, "damaged": 1}),
+    );
+}

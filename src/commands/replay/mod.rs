@@ -1,5 +1,6 @@
 //! `sayso replay`. `docs/learning.md` describes how past calls are judged.
 
+mod forks;
 mod halves;
 mod lines;
 mod policies;

@@ -8,7 +8,7 @@ use anyhow::Context;
 use sayso_agents::AGENTS;
 use sayso_agents::history::{Past, Session, Transcript};
 
-use super::millis;
+use super::{forks, millis};
 
 /// Folders nest this deep at most, which also ends a loop of links.
 const MAX_DEPTH: usize = 12;
@@ -24,6 +24,8 @@ pub struct Source {
     /// The user named this file, as against a folder.
     pub is_named: bool,
     pub bytes: u64,
+    /// How many of its first calls were copied from another source.
+    pub copied: usize,
 }
 
 /// With no `named` files or folders, the user's own transcripts. The oldest come first.
@@ -48,7 +50,9 @@ pub fn find(home: &Path, named: &[PathBuf]) -> anyhow::Result<Vec<Source>> {
     let named: BTreeSet<&PathBuf> = named.iter().collect();
     let mut sources: Vec<Source> = files.into_iter().map(|file| peek(named.contains(&file), file)).collect();
     sources.sort_by_cached_key(Source::began);
-    Ok(joined(sources))
+    let mut sources = joined(sources);
+    forks::mark_copies(&mut sources);
+    Ok(sources)
 }
 
 fn collect(folder: &Path, depth: usize, files: &mut Vec<PathBuf>) -> io::Result<()> {
@@ -74,7 +78,7 @@ fn peek(is_named: bool, file: PathBuf) -> Source {
     };
     let is_list = transcript.is_some_and(|transcript| transcript.is_list);
     let bytes = file.metadata().map_or(0, |found| found.len());
-    Source { file, subagents: Vec::new(), session, is_list, is_named, bytes }
+    Source { file, subagents: Vec::new(), session, is_list, is_named, bytes, copied: 0 }
 }
 
 /// A subagent whose session is not among them stands alone.

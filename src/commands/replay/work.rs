@@ -20,6 +20,8 @@ use super::{Replayer, millis};
 const MAX_THREADS: usize = 8;
 /// As much as a main thread has, since the analysis recurses.
 const STACK_BYTES: usize = 8 << 20;
+/// A smaller file is not worth sharing out.
+const MIN_SHARED_BYTES: u64 = 64 << 10;
 
 pub struct Job<'a> {
     pub source: &'a Source,
@@ -28,23 +30,43 @@ pub struct Job<'a> {
     pub policies: &'a Policies,
 }
 
+/// One thread's part of a job: every `of`th session, from the one numbered `first`.
+#[derive(Clone, Copy)]
+struct Share<'a> {
+    job: &'a Job<'a>,
+    first: usize,
+    of: usize,
+}
+
+/// A list that would keep one thread busy after the rest have ended is read by all, each judging its share.
+fn shares<'a>(jobs: &'a [Job<'a>], threads: usize) -> Vec<Share<'a>> {
+    let fair = (jobs.iter().map(|job| job.source.bytes).sum::<u64>() / threads as u64).max(MIN_SHARED_BYTES);
+    let each = jobs.iter().flat_map(|job| {
+        let of = if job.source.is_list && job.source.bytes > fair { threads } else { 1 };
+        (0..of).map(move |first| Share { job, first, of })
+    });
+    let mut largest_first: Vec<Share> = each.collect();
+    largest_first.sort_by_key(|share| std::cmp::Reverse(share.job.source.bytes));
+    largest_first
+}
+
 impl Replayer<'_> {
     pub fn run(&self, jobs: &[Job]) -> anyhow::Result<Tally> {
         let (next, read) = (AtomicUsize::new(0), AtomicU64::new(0));
-        let mut largest_first: Vec<&Job> = jobs.iter().collect();
-        largest_first.sort_by_key(|job| std::cmp::Reverse(job.source.bytes));
+        let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
+        let shares = shares(jobs, threads);
         let work = || {
             let mut tally = Tally::default();
-            while let Some(job) = largest_first.get(next.fetch_add(1, Relaxed)) {
-                match self.replay(job, &mut tally, &read) {
-                    Err(error) if job.source.is_named => return Err(error),
-                    Err(error) => tally.problems.push(format!("{error:#}")),
-                    Ok(()) => {}
+            while let Some(share) = shares.get(next.fetch_add(1, Relaxed)) {
+                match self.replay(*share, &mut tally, &read) {
+                    Err(error) if share.job.source.is_named => return Err(error),
+                    Err(error) if share.first == 0 => tally.problems.push(format!("{error:#}")),
+                    _ => {}
                 }
             }
             Ok(tally)
         };
-        let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS).min(jobs.len());
+        let threads = threads.min(shares.len());
         thread::scope(|scope| {
             let (running, ended) = mpsc::channel::<()>();
             let start = |running| {
@@ -61,15 +83,16 @@ impl Replayer<'_> {
         })
     }
 
-    fn replay(&self, job: &Job, tally: &mut Tally, read: &AtomicU64) -> anyhow::Result<()> {
-        let source = job.source;
+    fn replay(&self, share: Share, tally: &mut Tally, read: &AtomicU64) -> anyhow::Result<()> {
+        let Share { job, first, of } = share;
+        let (source, mut copied) = (job.source, job.source.copied);
         let mut subagents = source.subagents.iter().peekable();
         let (mut session, mut number) = (None::<Replayed>, 0);
         // A subagent's calls belong to the task in which it began.
         let mut end_task = |session: &mut Option<Replayed>, until: Option<i64>, tally: &mut Tally| {
             let Some(session) = session else { return };
             while let Some((_, file)) = subagents.next_if(|(began, _)| *began < until) {
-                let taken = each_event(file, tally, read, |past, _, tally| {
+                let taken = each_event(file, tally, Some(read), |past, _, tally| {
                     take(session, past, tally);
                     Ok(())
                 });
@@ -77,20 +100,25 @@ impl Replayer<'_> {
             }
             session.end_task(tally);
         };
-        let is_known = each_event(&source.file, tally, read, |past, is_list, tally| {
-            match past {
-                Past::Session(next) => {
-                    end_task(&mut session, None, tally);
-                    let name = is_list.then(|| source.file.display().to_string());
-                    let begin = || Replayed::begin(self, job.policies, &next, name);
-                    session = job.sessions.contains(&number).then(begin).transpose()?;
-                    number += 1;
+        let is_known =
+            each_event(&source.file, tally, (first == 0).then_some(read), |past, is_list, tally| {
+                match past {
+                    Past::Session(next) => {
+                        end_task(&mut session, None, tally);
+                        let name = is_list.then(|| source.file.display().to_string());
+                        let begin = || Replayed::begin(self, job.policies, &next, name);
+                        let is_mine = job.sessions.contains(&number) && number % of == first;
+                        session = is_mine.then(begin).transpose()?;
+                        number += 1;
+                    }
+                    Past::Task { at } => end_task(&mut session, millis(at.as_deref()), tally),
+                    Past::Call(_) if copied > 0 => copied -= 1,
+                    past => {
+                        session.iter_mut().zip([past]).for_each(|(session, past)| take(session, past, tally))
+                    }
                 }
-                Past::Task { at } => end_task(&mut session, millis(at.as_deref()), tally),
-                past => session.iter_mut().zip([past]).for_each(|(session, past)| take(session, past, tally)),
-            }
-            Ok(())
-        })?;
+                Ok(())
+            })?;
         end_task(&mut session, Some(i64::MAX), tally);
         if !is_known && source.is_named && source.bytes > 0 {
             tally
@@ -110,22 +138,27 @@ fn take(session: &mut Replayed, past: Past, tally: &mut Tally) {
 }
 
 /// `take` is also told whether the file is a list of calls. Returns whether the file's format is known.
+/// Without `read`, another thread counts the file, its bytes and its damaged lines.
 fn each_event(
     file: &Path,
     tally: &mut Tally,
-    read: &AtomicU64,
+    read: Option<&AtomicU64>,
     mut take: impl FnMut(Past, bool, &mut Tally) -> anyhow::Result<()>,
 ) -> anyhow::Result<bool> {
     let about = || format!("cannot read {}", file.display());
     let mut transcript = Transcript::open(file).with_context(about)?;
     loop {
         let past = transcript.read().with_context(about)?;
-        read.fetch_add(std::mem::take(&mut transcript.bytes_read), Relaxed);
+        if let Some(read) = read {
+            read.fetch_add(std::mem::take(&mut transcript.bytes_read), Relaxed);
+        }
         let Some(past) = past else { break };
         take(past, transcript.is_list, tally)?;
     }
-    tally.files += u64::from(transcript.is_recognised());
-    tally.damaged_lines += transcript.damaged_lines;
+    if read.is_some() {
+        tally.files += u64::from(transcript.is_recognised());
+        tally.damaged_lines += transcript.damaged_lines;
+    }
     Ok(transcript.is_recognised())
 }
 
