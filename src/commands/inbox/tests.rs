@@ -27,6 +27,7 @@ fn request(id: &str, risk: &str, command: &str) -> Value {
     json!({
         "id": id, "digest": format!("of-{id}"), "created_at": 0, "deadline": clock::now() + 600_000,
         "standing": {"state": "pending", "summary": ""}, "siblings": [],
+        "approved_by": [], "needs_passkey": false,
         "card": {
             "agent": "claude", "session": "one", "tool": "Bash", "cwd": "/project", "risk": risk, "arguments": {},
             "action": {"type": "shell", "command": command, "unsandboxed": false},
