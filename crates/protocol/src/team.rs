@@ -4,6 +4,7 @@ use std::net::IpAddr;
 use std::path::Path;
 
 use sayso_engine::Mode;
+use sayso_engine::mcp::server_key;
 use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 use utoipa::ToSchema;
@@ -85,8 +86,11 @@ impl Assigned {
 impl Spaces {
     /// The place in `all` of the space that a call falls in: its server's, else its project's, else the gate's own.
     pub fn place_of(&self, server: Option<&str>, project: Option<&Path>) -> Option<usize> {
+        let server = server.map(server_key);
         let has_server = |space: &Space| {
-            space.assigned.servers.iter().any(|name| server.is_some_and(|own| name.eq_ignore_ascii_case(own)))
+            server
+                .as_ref()
+                .is_some_and(|own| space.assigned.servers.iter().any(|name| server_key(name) == *own))
         };
         let by_project = || {
             let fits = self
@@ -153,7 +157,7 @@ mod tests {
             },
         };
         let all = vec![
-            space("pay", &["Payments", "/srv/ops/billing"], &["crm"]),
+            space("pay", &["Payments", "/srv/ops/billing"], &["crm", "pay.db"]),
             space("home", &[], &[]),
             space("ops", &["/srv/ops"], &[]),
         ];
@@ -164,6 +168,7 @@ mod tests {
             (None, "/srv/ops/payments", "ops"),
             (None, "/srv/ops/billing/api", "pay"),
             (Some("CRM"), "/srv/ops/x", "pay"),
+            (Some("pay_db"), "/srv/ops/x", "pay"),
             (Some("mail"), "/srv/ops/x", "ops"),
         ];
         for (server, project, wanted) in cases {

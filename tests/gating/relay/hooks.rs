@@ -103,3 +103,14 @@ fn only_the_very_call_shows_that_the_terminal_was_answered() {
     rig.runs(3);
     assert_eq!(daemon.reaches(&id, "result", "ran")["state"], "answered-at-terminal");
 }
+
+#[test]
+fn an_approval_at_the_hook_does_not_stand_for_the_approvers_that_a_rule_about_the_relay_names() {
+    let daemon = daemon("");
+    let agent = sayso_protocol::relay::AGENT;
+    daemon.write(POLICY, &format!("[[rule]]\noutcome = 'ask'\nagent = '{agent}'\napproval.count = 2\n"));
+    let mut rig = Rig::open(&daemon, (Pipes, Pipes), "");
+    daemon.approves(&hooked(&daemon, "send"), "once");
+    rig.client.send(&call(1, "send"));
+    rig.client.is_held(1);
+}

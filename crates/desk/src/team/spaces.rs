@@ -1,5 +1,8 @@
 //! What admins do to a space.
 
+use std::collections::HashSet;
+
+use sayso_engine::mcp::server_key;
 use sayso_engine::policy::STARTER;
 use sayso_protocol::team::{Assigned, SpaceSettings};
 
@@ -85,6 +88,13 @@ impl Desk {
         }
         // It moves calls between spaces, and any of them may be the tighter one.
         self.guard_looser(caller, |_| true).await?;
+        let directory = self.directory().unwrap_or_default();
+        let others = directory.spaces.iter().filter(|space| space.name != caller.space);
+        let taken: HashSet<String> =
+            others.flat_map(|space| &space.assigned.servers).map(|name| server_key(name)).collect();
+        if let Some(name) = assigned.servers.iter().find(|name| taken.contains(&server_key(name))) {
+            return Err(Error::Conflict(format!("The server `{name}` is assigned to another space.")));
+        }
         self.store.assign(&caller.space, assigned, &caller.device.id).await?;
         self.spread(Gossip::Directory).await;
         Ok(())

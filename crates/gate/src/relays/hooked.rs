@@ -112,6 +112,14 @@ impl Hooked {
         {
             return false;
         }
+        // Under the relay's names the call may be for other people to approve.
+        let space =
+            |call: &Call| gate.rulebook.space(call.server(), self.source.surroundings.project.as_deref());
+        if space(call) != space(&self.call)
+            || at_relay.terms.iter().any(|terms| !self.verdict.terms.contains(terms))
+        {
+            return false;
+        }
         match self.way {
             Way::None => false,
             Way::Approved => true,
