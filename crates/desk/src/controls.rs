@@ -41,9 +41,13 @@ impl Desk {
         };
         let (gates, spaces) = match session {
             Some(session) => {
-                self.catch_up().await;
-                let (gate, space) =
-                    self.gates.of_session(session, caller).ok_or(Error::NotFound("session"))?;
+                let mut found = self.gates.of_session(session, caller);
+                // Only then, since a gate that is slow to catch up counts as gone for a moment.
+                if found.is_none() {
+                    self.catch_up().await;
+                    found = self.gates.of_session(session, caller);
+                }
+                let (gate, space) = found.ok_or(Error::NotFound("session"))?;
                 (vec![gate], vec![space])
             }
             None => {

@@ -1,5 +1,6 @@
 //! A person's answer. The database settles the request, in one statement, so the first answer wins.
 
+use sayso_engine::Risk;
 use sayso_engine::mask::mask;
 use sayso_engine::policy::Terms;
 use sayso_engine::trust::Scope;
@@ -141,19 +142,29 @@ impl Desk {
             .all(|terms| voters.iter().filter(|voter| terms.admits(voter, owner)).count() >= terms.needed()))
     }
 
+    /// A revoked device may have been in the wrong hands, and a removed member's name may go to someone else.
+    pub(crate) async fn void_votes(&self) -> Result<(), Error> {
+        for id in self.store.void_votes().await? {
+            self.changed(&id).await?;
+        }
+        Ok(())
+    }
+
     /// Approves what was already waiting when a grant was given, in the name of the device that gave it.
     pub(crate) async fn approve_covered(&self, gate: &str, by: &str, ids: &[String]) -> Result<(), Error> {
         let Some(device) = self.store.granting_device(by).await? else { return Ok(()) };
         let (Ok(caller), granting) = (self.caller_on(&device).await, self.stored(by).await?) else {
             return Ok(());
         };
-        for id in ids.iter().filter(|_| granting.gate() == gate) {
+        // A gate makes a grant, and so reports what it covers, by the deadline of the request that gave it.
+        let is_fresh = granting.gate() == gate && clock::now() < granting.ask.deadline;
+        for id in ids.iter().filter(|_| is_fresh) {
             let digest = self.with_live(id, |Live { request, .. }| {
                 let (card, granted) = (&request.ask.card, &granting.ask.card);
                 let is_alike = (&card.agent, &card.session, &card.space)
                     == (&granted.agent, &granted.session, &granted.space);
-                // A gate's word is no vote.
-                (is_alike && request.gate() == gate && card.terms.is_empty())
+                // A gate's word is no vote, and approves nothing critical.
+                (is_alike && request.gate() == gate && card.terms.is_empty() && card.risk < Risk::Critical)
                     .then(|| request.ask.digest.clone())
             });
             if let Some(digest) = digest.flatten() {

@@ -155,7 +155,7 @@ impl Desk {
             return Err(Error::NotFound("device"));
         }
         self.spread(Gossip::Revoked(id.to_owned())).await;
-        Ok(())
+        self.void_votes().await
     }
 
     /// The caller's own.

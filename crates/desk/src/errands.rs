@@ -9,6 +9,7 @@ use futures_util::future::join_all;
 use sayso_engine::policy::is_same_name;
 use sayso_protocol::errand::{Done, Errand};
 use sayso_protocol::link::{Down, Edit};
+use sayso_protocol::team::FIRST_SPACE;
 use serde::de::DeserializeOwned;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
@@ -82,6 +83,21 @@ impl Desk {
         found.ok_or_else(no_gate)
     }
 
+    /// Like [`Self::gate_for`], and says whether the gate may be shown the calls of other gates. That takes an
+    /// owner who is a member of the space, on the word of an admin of that space or of the first.
+    pub(crate) async fn gate_for_record(&self, caller: &Caller) -> Result<(String, bool), Error> {
+        let usual = self.gate_for(caller)?;
+        let Some(directory) = self.directory() else { return Ok((usual, true)) };
+        let members = self.store.members(&caller.space).await?;
+        let trusted = self.gates.linked(|gate| {
+            (gate.home == caller.space
+                || (gate.home == FIRST_SPACE && directory.reaches(gate, &caller.space)))
+                && members.iter().any(|member| is_same_name(&member.name, &gate.owner))
+        });
+        let chosen = trusted.into_iter().max_by_key(|gate| *gate == usual);
+        Ok(chosen.map_or((usual, false), |gate| (gate, true)))
+    }
+
     /// Waits until the desk knows everything that its gates knew when this was called.
     pub async fn catch_up(&self) {
         if !self.is_shared() {
@@ -98,7 +114,7 @@ impl Desk {
         join_all(gates.iter().map(async |gate| {
             // A desk that dies does not say that its gates have gone.
             if self.call(gate, patience, |number| Down::CatchUp { number }).await.is_none() {
-                self.gates.mark_gone(gate);
+                self.spread(Gossip::Gone(gate.clone())).await;
             }
         }))
         .await;

@@ -45,11 +45,14 @@ pub enum Error {
 impl Error {
     /// Whether trying again later may work. It will not for a value that the database refuses.
     pub(crate) fn is_passing(&self) -> bool {
-        let code = |error: &sqlx::Error| error.as_database_error()?.code().map(|code| code.into_owned());
-        // PostgreSQL's classes for bad data, broken constraints and limits.
-        let is_refusal =
-            |code: String| code.len() == 5 && ["22", "23", "54"].iter().any(|class| code.starts_with(class));
-        matches!(self, Self::Database(error) if !code(error).is_some_and(is_refusal))
+        matches!(self, Self::Database(_)) && !self.is_refusal()
+    }
+
+    /// PostgreSQL's classes for bad data, broken constraints and limits.
+    pub(crate) fn is_refusal(&self) -> bool {
+        let Self::Database(sqlx::Error::Database(error)) = self else { return false };
+        let is_of_class = |code: &str| ["22", "23", "54"].iter().any(|class| code.starts_with(class));
+        error.code().is_some_and(|code| code.len() == 5 && is_of_class(&code))
     }
 
     /// The refusals that a person meets in ordinary use are translated. The rest are in English.

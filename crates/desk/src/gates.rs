@@ -1,7 +1,7 @@
 //! The gates that have spoken, and what they said of their sessions and their policy. None of it is stored.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Mutex;
 
 use sayso_engine::Mode;
@@ -71,12 +71,23 @@ impl Gates {
         }
     }
 
+    pub fn origin_here(&self, gate: &str) -> Option<Origin> {
+        self.is_here(gate).then(|| Some(lock(&self.known).get(gate)?.origin.clone())).flatten()
+    }
+
     pub fn mark_gone(&self, gate: &str) {
-        if !self.is_here(gate)
-            && let Some(known) = lock(&self.known).get_mut(gate)
-        {
+        if let Some(known) = lock(&self.known).get_mut(gate) {
             known.is_linked = false;
         }
+    }
+
+    /// The sessions of the gate's earlier runs would otherwise stay, with grants that have ended.
+    pub fn start_afresh(&self, origin: Origin) {
+        self.heard_from(origin, |known| known.sessions.clear());
+    }
+
+    pub fn forget(&self, removed: &HashSet<String>) {
+        lock(&self.known).retain(|gate, _| !removed.contains(gate));
     }
 
     /// The ids of the linked gates that `wanted` picks.
@@ -113,17 +124,21 @@ impl Gates {
         said.collect()
     }
 
-    /// The gate that a session runs on, and the session's space.
+    /// The gate that a session runs on, and the session's space. Of several with one name, the caller's own comes first.
     pub fn of_session(
         &self,
         SessionName { agent, id }: &SessionName,
         caller: &Caller,
     ) -> Option<(String, String)> {
-        lock(&self.known).values().filter(|gate| gate.is_linked).find_map(|gate| {
+        let known = lock(&self.known);
+        let found = known.values().filter(|gate| gate.is_linked).filter_map(|gate| {
             let session =
                 gate.sessions.iter().find(|session| (&session.agent, &session.id) == (agent, id))?;
-            caller.sees(&session.space).then(|| (gate.origin.gate.clone(), session.space.clone()))
-        })
+            caller.sees(&session.space).then_some((&gate.origin, session))
+        });
+        found
+            .max_by_key(|(origin, session)| (is_same_name(&origin.owner, caller.name()), session.active_at))
+            .map(|(origin, session)| (origin.gate.clone(), session.space.clone()))
     }
 
     fn heard_from<T>(&self, origin: Origin, change: impl FnOnce(&mut Known) -> T) -> T {

@@ -24,7 +24,9 @@ pub enum Gossip {
     Changed(String),
     Sessions(Origin, Vec<Session>),
     Policy(Origin, PolicyState),
-    /// The gate of this id has no link.
+    /// The gate has a new link, and is about to say everything again.
+    Linked(Origin),
+    /// The gate of this id has no link at the desk that says so, or does not answer it.
     Gone(String),
     /// For the desk that has the link of this gate.
     Down(String, Down),
@@ -75,7 +77,12 @@ impl Desk {
             }
             Gossip::Sessions(origin, sessions) => self.update_sessions(origin, sessions),
             Gossip::Policy(origin, policy) => self.update_policy(origin, policy),
-            Gossip::Gone(gate) => self.gates.mark_gone(&gate),
+            Gossip::Linked(origin) => self.gates.start_afresh(origin),
+            Gossip::Gone(gate) => match self.gates.origin_here(&gate) {
+                // It is only slow, or its older link has ended late.
+                Some(origin) => self.tell_others(|| Gossip::Sessions(origin, Vec::new())),
+                None => self.gates.mark_gone(&gate),
+            },
             Gossip::Down(gate, message) => {
                 let decided =
                     if let Down::Decision(decision) = &message { Some(decision.id.clone()) } else { None };

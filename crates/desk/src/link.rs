@@ -53,7 +53,10 @@ impl Desk {
     pub(crate) async fn take(&self, link @ Link { origin, .. }: &Link, message: Up) -> Result<(), Error> {
         let is_own = |id: &str| self.with_live(id, |live| live.request.gate() == origin.gate) == Some(true);
         let gossip = match message {
-            Up::Hello { held } => return self.withdraw_all_but(&origin.gate, &held).await,
+            Up::Hello { held } => {
+                self.withdraw_all_but(&origin.gate, &held).await?;
+                Gossip::Linked(origin.clone())
+            }
             Up::Ask(ask) => return self.take_ask(link, *ask).await,
             Up::Withdraw { id, why } => return self.withdraw(&origin.gate, &[(id, why)]).await,
             Up::Covered { by, ids } => return self.approve_covered(&origin.gate, &by, &ids).await,
@@ -112,9 +115,13 @@ impl Desk {
         for entry in &mut entries {
             if let Fact::Judged(call) = &mut entry.fact {
                 self.keep_within(origin, &mut call.space);
+                // PostgreSQL cannot store a NUL in text. The gate has taken them out of the other fields.
+                for text in call.project.iter_mut().chain([&mut call.agent]) {
+                    *text = text.replace('\0', "\u{fffd}");
+                }
             }
         }
-        let changed = self.store.record(&origin.gate, &entries).await;
+        let changed = self.store.record_all_it_can(&origin.gate, &entries).await;
         down.send(Down::Recorded { stored: changed.is_ok() }).ok();
         let changed = changed?;
         self.count(|meters| &meters.entries, entries.len());

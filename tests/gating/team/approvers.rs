@@ -76,3 +76,22 @@ fn an_approval_does_not_survive_a_rule_that_asks_for_more_approvers() {
     bo.answer(&request, "approve");
     hook.denies("changed while it waited");
 }
+
+#[test]
+fn the_approval_of_a_revoked_device_or_of_a_names_earlier_holder_is_taken_back() {
+    let team = Team::on_postgres();
+    let (desk, gate, [ana, mut bo, cy, _]) = four_members(&team);
+    ana.add_rule(json!({"outcome": "ask", "command": "frob", "approval": {"count": 2}}));
+    let hook = gate.send(&gate.bash("frob"));
+    let request = bo.request("frob");
+    let device = format!("devices/{}", bo.get("devices")[0]["id"].as_str().unwrap());
+    for removed in [device.as_str(), "space/members/bo"] {
+        assert_eq!(bo.answer(&request, "approve").1["approved_by"], json!(["bo"]));
+        (if removed == device { &bo } else { &ana }).api("DELETE", removed, &Value::Null);
+        bo = team.member(&desk.url, "approver --name bo");
+        assert_eq!(bo.request("frob")["barred"], Value::Null, "{removed}");
+    }
+    assert_eq!(cy.answer(&request, "approve").1["standing"]["state"], "pending");
+    bo.answer(&request, "approve");
+    assert_eq!(hook.said(), Said::Allow);
+}

@@ -1,14 +1,13 @@
 //! Two desks on one PostgreSQL, while parts of them die.
 
-use std::io;
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
-use std::thread;
+use std::{fs, io, thread};
 
 use serde_json::{Value, json};
 
 use super::{Desk, Member, Team};
-use crate::daemon::{Daemon, RISKY, http, second_event, with};
+use crate::daemon::{DATA, Daemon, RISKY, http, second_event, with};
 use crate::process::{Process, Said, eventually};
 
 /// Stands for a load balancer, and for the network before it.
@@ -190,4 +189,38 @@ fn while_the_link_is_cut_verdicts_go_on_and_nothing_is_lost() {
     site.balancer.point(Some(&site.desks[1]));
     site.admin.record(55);
     assert_eq!(site.admin.get("requests"), json!([]));
+}
+
+#[test]
+fn a_gate_that_was_slow_once_is_still_linked_at_the_other_desk() {
+    let site = Site::new();
+    let is_linked = || (site.admin.get("space")["gates"][0]["is_linked"] == true).then_some(());
+    eventually(is_linked);
+    let pid = rustix::process::Pid::from_child(&site.gate.process.0);
+    rustix::process::kill_process(pid, rustix::process::Signal::STOP).unwrap();
+    site.admin.get("sessions");
+    rustix::process::kill_process(pid, rustix::process::Signal::CONT).unwrap();
+    eventually(is_linked);
+}
+
+#[test]
+fn an_entry_that_the_database_refuses_holds_up_no_other_and_pages_skip_none() {
+    let mut site = Site::new();
+    site.balancer.point(None);
+    site.gate.is_linked(false);
+    site.gate.send(&site.gate.bash("ls")).said();
+    let home = site.gate.crash();
+    let mut files = fs::read_dir(home.path(DATA)).unwrap().flatten();
+    let journal = files.find(|file| file.file_name().to_string_lossy().starts_with("journal-")).unwrap();
+    let segment = fs::read_dir(journal.path()).unwrap().next().unwrap().unwrap().path();
+    let entry = serde_json::from_str(&fs::read_to_string(&segment).unwrap()).unwrap();
+    let entry = with(&entry, json!({"project": "/pro\0ject"}));
+    // All have one time and one number, as those of several gates can.
+    let copies =
+        ["first", "no\0id", "second", "third"].map(|id| format!("{}\n", with(&entry, json!({"call": id}))));
+    fs::write(segment, copies.concat()).unwrap();
+    site.gate = Daemon::start(home, "");
+    site.balancer.point(Some(&site.desks[0]));
+    site.admin.record(3);
+    assert_eq!(site.admin.get("record?limit=1&before=third")[0]["id"], "second");
 }

@@ -158,3 +158,62 @@ fn an_admin_cannot_invite_their_way_into_another_members_spaces() {
     bo.ok("DELETE", "space/members/cy", Value::Null);
     Home::new().refuses(&format!("join {} {}", desk.url, code.as_str().unwrap()), "wrong, used or expired");
 }
+
+#[test]
+fn a_server_is_in_its_space_however_an_agent_spells_its_name() {
+    let team = Team::on_sqlite();
+    let desk = team.desk();
+    let (gate, ana) = (team.gate(&desk.url, "--name laptop"), team.member(&desk.url, "admin --name ana"));
+    ana.ok("POST", "spaces", json!({"name": "sales"}));
+    let assign = |space, server| {
+        ana.api_in(Some(space), "PUT", "space/assigned", &json!({"projects": [], "servers": [server]})).0
+    };
+    assert_eq!([assign("sales", "crm.prod"), assign("default", "crm-prod")], [200, 409]);
+    ana.get("sessions");
+    let _hook = gate.send(&gate.call("mcp__crm_prod__add_note", json!({})));
+    assert_eq!(eventually(|| ana.get("requests").get(0).cloned())["card"]["space"], "sales");
+}
+
+#[test]
+fn a_new_sqlite_file_can_be_opened_by_several_commands_at_once() {
+    let home = Home::new();
+    let invite = |database: &str| format!("desk invite --database '{database}' --as gate --name laptop");
+    for (name, options) in [("a.db", ""), ("b.db", "?mode=rwc"), ("c.db", "?cache=private")] {
+        let line = invite(&format!("sqlite://{}{options}", home.path(name).display()));
+        std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(|| home.stdout(&line)))));
+    }
+    home.refuses(&invite("sqlite::memory:"), "name a file");
+}
+
+#[test]
+fn sessions_leave_with_their_gates_run_and_with_their_gate() {
+    let team = Team::on_sqlite();
+    let desk = team.desk();
+    let (gate, ana) = (team.gate(&desk.url, "--name laptop"), team.member(&desk.url, "admin --name ana"));
+    let lists = |count| eventually(|| (ana.get("sessions").as_array()?.len() == count).then_some(()));
+    gate.send(&gate.bash("ls")).said();
+    lists(1);
+    let gate = Daemon::start(gate.crash(), "");
+    lists(0);
+    gate.send(&gate.bash("ls")).said();
+    lists(1);
+    let id = ana.get("space")["gates"][0]["gate"].take();
+    ana.ok("DELETE", &format!("space/gates/{}", id.as_str().unwrap()), Value::Null);
+    lists(0);
+}
+
+#[test]
+fn only_a_members_gate_is_given_the_calls_of_other_gates_to_try() {
+    let team = Team::on_postgres();
+    let desk = team.desk();
+    let ana = team.member(&desk.url, "admin --name ana");
+    let mut gates = Vec::new();
+    for (flags, tried) in [("--name a", 1), ("--name b", 1), ("--name c --owner ana", 3)] {
+        let gate = team.gate(&desk.url, flags);
+        gate.send(&gate.bash("ls")).said();
+        gates.push(gate);
+        ana.record(gates.len());
+        let change = json!({"type": "add", "rule": {"outcome": "ask", "command": "ls"}});
+        assert_eq!(ana.ok("POST", "policy/impact", change)["looked_at"], tried, "{flags}");
+    }
+}

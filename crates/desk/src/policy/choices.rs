@@ -19,7 +19,7 @@ const COMMAND_BYTES: usize = 400;
 impl Desk {
     pub(crate) async fn rule_choices(&self, space: &str) -> Result<RuleChoices, Error> {
         self.catch_up().await;
-        let past = self.store.past_calls(space, LATEST_CALLS).await?;
+        let past = self.store.past_calls(space, None, LATEST_CALLS).await?;
         let choices = move || RuleChoices {
             agent: commonest(&past, |call| vec![&call.agent]),
             server: commonest(&past, |call| Vec::from_iter(mcp(call).map(|(server, _)| server))),

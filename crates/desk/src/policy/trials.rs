@@ -19,15 +19,21 @@ const MOST_UNJUDGED: usize = 20;
 impl Desk {
     pub(crate) async fn try_sample(&self, caller: &Caller, sample: Sample) -> Result<Trial, Error> {
         let call = TrialCall::sample(sample.action, sample.arguments, sample.cwd);
-        let trial = self.trials(caller, sample.change.as_ref(), vec![call]).await?.pop().flatten();
+        let trial = self
+            .trials(caller, &self.gate_for(caller)?, sample.change.as_ref(), vec![call])
+            .await?
+            .pop()
+            .flatten();
         trial.ok_or_else(|| Error::Invalid("The folder's path must begin with `/`.".into()))
     }
 
     pub(crate) async fn impact(&self, caller: &Caller, change: &Change) -> Result<Impact, Error> {
         self.catch_up().await;
-        let past = self.store.past_calls(&caller.space, LATEST_CALLS).await?;
+        let (gate, sees_all) = self.gate_for_record(caller).await?;
+        let only = (!sees_all).then_some(gate.as_str());
+        let past = self.store.past_calls(&caller.space, only, LATEST_CALLS).await?;
         let calls = past.iter().filter_map(PastCall::for_trial).collect();
-        let mut trials = self.trials(caller, Some(change), calls).await?.into_iter();
+        let mut trials = self.trials(caller, &gate, Some(change), calls).await?.into_iter();
         let mut impact = Impact::default();
         for call in past {
             // The gate stops when its time is up.
@@ -45,6 +51,7 @@ impl Desk {
     async fn trials(
         &self,
         caller: &Caller,
+        gate: &str,
         change: Option<&Change>,
         calls: Vec<TrialCall>,
     ) -> Result<Vec<Option<Trial>>, Error> {
@@ -54,7 +61,7 @@ impl Desk {
             Some(change) => changed(&current, change)?,
             None => current.text,
         };
-        self.errand_at(&self.gate_for(caller)?, Errand::TryPolicy { before, text, calls }).await
+        self.errand_at(gate, Errand::TryPolicy { before, text, calls }).await
     }
 }
 

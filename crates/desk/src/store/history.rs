@@ -96,17 +96,18 @@ impl Store {
                     requests.device_id, devices.name AS device, devices.kind AS channel, devices.member,
                     gates.name AS gate
              FROM record
-             LEFT JOIN requests ON requests.id = record.id
+             LEFT JOIN requests ON requests.id = record.id AND requests.gate_id = record.gate_id
              LEFT JOIN devices ON devices.id = requests.device_id
              LEFT JOIN gates ON gates.id = record.gate_id
-             WHERE (record.judged_at, record.seq) < ($1, $2) AND record.judged_at >= $9 AND record.space = $10
+             WHERE (record.judged_at, record.seq) <= ($1, $2) AND record.judged_at >= $9 AND record.space = $10
+               AND (record.judged_at, record.seq, record.id) < ($1, $2, $11)
                AND ($4 IS NULL
                     OR LOWER(record.subject || ' ' || record.tool || ' ' || record.cwd) LIKE LOWER($4) ESCAPE '!')
                AND ($5 IS NULL OR record.outcome = $5)
                AND ($6 IS NULL OR record.risk = $6)
                AND ($7 IS NULL OR requests.state = $7)
                AND ($8 IS NULL OR record.session = $8)
-             ORDER BY record.judged_at DESC, record.seq DESC
+             ORDER BY record.judged_at DESC, record.seq DESC, record.id DESC
              LIMIT $3",
         );
         let containing =
@@ -117,6 +118,8 @@ impl Store {
             .bind(page.risk.map(|risk| risk.name()))
             .bind(page.state.map(word).transpose()?)
             .bind(page.session.as_deref());
-        Ok(select.bind(from).bind(space).fetch_all(&self.pool).await?)
+        // Two gates can give one time and one number.
+        let id = page.before.as_deref().unwrap_or_default();
+        Ok(select.bind(from).bind(space).bind(id).fetch_all(&self.pool).await?)
     }
 }

@@ -66,6 +66,11 @@ impl Store {
                 let options = AnyPoolOptions::new()
                     .max_connections(POSTGRES_CONNECTIONS)
                     .acquire_timeout(POSTGRES_PATIENCE);
+                // As libpq takes it, with the host among the options.
+                let address = &match address.contains("host=") {
+                    true => address.replacen("@/", "@localhost/", 1),
+                    false => address.to_owned(),
+                };
                 // Once by itself, because a pool retries a refusal and then reports only that time ran out.
                 <sqlx::AnyConnection as sqlx::Connection>::connect(address).await?;
                 options.connect(address).await?
@@ -76,10 +81,16 @@ impl Store {
                 ));
             }
         };
-        sqlx::migrate!().run(&pool).await?;
-        let store = Self { pool };
-        store.create_text_index().await?;
-        Ok(store)
+        if address.starts_with("sqlite:") {
+            // sqlx locks only PostgreSQL, and a desk and its first invitation may start together.
+            let mut turn = pool.begin_with("BEGIN IMMEDIATE").await?;
+            sqlx::migrate!().run(&mut *turn).await?;
+            sqlx::raw_sql(search::TEXT_INDEX).execute(&mut *turn).await?;
+            turn.commit().await?;
+        } else {
+            sqlx::migrate!().run(&pool).await?;
+        }
+        Ok(Self { pool })
     }
 
     /// Two more connections, for LISTEN and NOTIFY, if the database is PostgreSQL.
@@ -90,6 +101,14 @@ impl Store {
     }
 
     async fn sqlite_pool(address: &str) -> Result<AnyPool, Error> {
+        if address.contains(":memory:") || address.contains("mode=memory") {
+            return Err(Error::Invalid("one in memory would lose every decision; name a file".into()));
+        }
+        let create = match address.split_once('?') {
+            None => "?mode=rwc",
+            Some((_, options)) if options.contains("mode=") => "",
+            Some(_) => "&mode=rwc",
+        };
         let pool = AnyPoolOptions::new()
             .max_connections(3)
             .idle_timeout(None)
@@ -98,7 +117,7 @@ impl Store {
             .after_connect(|connection, _| {
                 Box::pin(async move { connection.execute(SQLITE_SETTINGS).await.map(drop) })
             })
-            .connect(&format!("{address}{}", if address.contains('?') { "" } else { "?mode=rwc" }))
+            .connect(&format!("{address}{create}"))
             .await?;
         Ok(pool)
     }

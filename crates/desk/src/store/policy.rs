@@ -111,16 +111,23 @@ impl Store {
         found.map(|(number, content)| Ok((number, serde_json::from_str(&content)?))).transpose()
     }
 
-    /// The latest `limit` calls, with like ones counted as one. Newest first.
-    pub async fn past_calls(&self, space: &str, limit: u32) -> Result<Vec<PastCall>, Error> {
+    /// The latest `limit` calls, of one gate or of all, with like ones counted as one. Newest first.
+    pub async fn past_calls(
+        &self,
+        space: &str,
+        gate: Option<&str>,
+        limit: u32,
+    ) -> Result<Vec<PastCall>, Error> {
         let select = query(
             "SELECT agent, tool, cwd, project, subject, outline, risk, COUNT(*) AS calls
              FROM (SELECT agent, tool, cwd, project, subject, outline, risk, judged_at
-                   FROM record WHERE space = $2 ORDER BY judged_at DESC, seq DESC LIMIT $1) AS latest
+                   FROM record WHERE space = $2 AND ($3 IS NULL OR gate_id = $3)
+                   ORDER BY judged_at DESC, seq DESC LIMIT $1) AS latest
              GROUP BY agent, tool, cwd, project, subject, outline, risk
              ORDER BY MAX(judged_at) DESC",
         );
-        select.bind(i64::from(limit)).bind(space).fetch_all(&self.pool).await?.iter().map(past_call).collect()
+        let rows = select.bind(i64::from(limit)).bind(space).bind(gate).fetch_all(&self.pool).await?;
+        rows.iter().map(past_call).collect()
     }
 }
 

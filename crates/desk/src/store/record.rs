@@ -24,9 +24,9 @@ impl Store {
             let update = match &entry.fact {
                 Fact::Judged(call) => {
                     if let Some(judged_at) = insert(&mut transaction, gate, entry, call).await? {
-changes.touch(judged_at);
-changes.note_rules(&call.space, call, entry.at)?;
-}
+                        changes.touch(judged_at);
+                        changes.note_rules(&call.space, call, entry.at)?;
+                    }
                     super::lessons::insert(&mut transaction, entry, call).await?;
                     continue;
                 }
@@ -48,6 +48,24 @@ changes.note_rules(&call.space, call, entry.at)?;
         }
         changes.store(&mut transaction).await?;
         transaction.commit().await?;
+        Ok(changed)
+    }
+
+    /// Like [`Self::record`], but leaves out an entry that the database will never take. It would block all later ones.
+    pub async fn record_all_it_can(&self, gate: &str, entries: &[Entry]) -> Result<BTreeSet<String>, Error> {
+        match self.record(gate, entries).await {
+            Err(error) if error.is_refusal() => {}
+            stored => return stored,
+        }
+        let mut changed = BTreeSet::new();
+        for entry in entries {
+            match self.record(gate, std::slice::from_ref(entry)).await {
+                Err(error) if error.is_refusal() => {
+                    tracing::error!("left the call {:?} out of the record: {error}", entry.call);
+                }
+                stored => changed.extend(stored?),
+            }
+        }
         Ok(changed)
     }
 }
@@ -86,9 +104,9 @@ async fn insert(
     .bind(call.risk.name())
     .bind(call.cause.as_ref().map(serde_json::to_string).transpose()?)
     .bind(call.outline.as_ref().map(serde_json::to_string).transpose()?)
-.bind(gate)
-.bind(&call.space)
-.bind(call.policy_version)
+    .bind(gate)
+    .bind(&call.space)
+    .bind(call.policy_version)
     .fetch_all(connection)
     .await?;
     Ok(judged_at.first().copied())

@@ -96,7 +96,7 @@ impl Store {
              JOIN cards ON cards.request_id = requests.id
              LEFT JOIN devices ON devices.id = requests.device_id
              LEFT JOIN gates ON gates.id = requests.gate_id
-             LEFT JOIN record ON record.id = requests.id
+             LEFT JOIN record ON record.id = requests.id AND record.gate_id = requests.gate_id
              WHERE requests.id = $1",
         );
         let Some(row) = select.bind(id).fetch_optional(&self.pool).await? else { return Ok(None) };
@@ -144,7 +144,8 @@ impl Store {
         expire.bind(moment).execute(&self.pool).await?;
         let forget = query(
             "UPDATE requests SET decision = NULL WHERE decision IS NOT NULL AND (deadline < $1 OR EXISTS (
-                 SELECT 1 FROM record WHERE record.id = requests.id AND (delivered_at IS NOT NULL OR result IS NOT NULL)))",
+                 SELECT 1 FROM record WHERE record.id = requests.id AND record.gate_id = requests.gate_id
+                   AND (delivered_at IS NOT NULL OR result IS NOT NULL)))",
         );
         Ok(forget.bind(moment).execute(&self.pool).await.map(drop)?)
     }
@@ -156,6 +157,16 @@ impl Store {
              SELECT id, $2, $3, $4 FROM requests WHERE id = $1 AND state = 'pending' ON CONFLICT DO NOTHING",
         );
         Ok(insert.bind(id).bind(member).bind(device).bind(at).execute(&self.pool).await?.rows_affected() == 1)
+    }
+
+    /// Takes back the approvals that revoked devices gave to pending requests, and returns those requests.
+    pub async fn void_votes(&self) -> Result<Vec<String>, Error> {
+        let void = query_scalar(
+            "DELETE FROM votes WHERE request_id IN (SELECT id FROM requests WHERE state = 'pending')
+               AND device_id IN (SELECT id FROM devices WHERE revoked_at IS NOT NULL)
+             RETURNING request_id",
+        );
+        Ok(void.fetch_all(&self.pool).await?)
     }
 
     pub async fn voters(&self, id: &str) -> Result<Vec<String>, Error> {

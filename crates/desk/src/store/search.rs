@@ -4,7 +4,7 @@
 //! alone, by its trigram index: PostgreSQL reads the quarters that the other filters leave.
 
 use sayso_protocol::clock::Millis;
-use sqlx::{AnyConnection, Executor, query, query_scalar};
+use sqlx::{AnyConnection, query, query_scalar};
 
 use super::quarters::QUARTER;
 use super::{Store, word};
@@ -12,7 +12,7 @@ use crate::Error;
 use crate::views::RecordPage;
 
 /// Holds no text, only where each run of three characters is. A row's id starts with its quarter.
-const TEXT_INDEX: &str = "CREATE VIRTUAL TABLE IF NOT EXISTS record_text
+pub(super) const TEXT_INDEX: &str = "CREATE VIRTUAL TABLE IF NOT EXISTS record_text
         USING fts5(text, sort, content = '', contentless_delete = 1, tokenize = 'trigram');
     CREATE VIRTUAL TABLE IF NOT EXISTS record_trigrams USING fts5vocab(record_text, 'row');";
 const IDS_A_QUARTER: i64 = 1 << 32;
@@ -38,13 +38,6 @@ pub(super) enum Guide {
 impl Store {
     fn has_text_index(&self) -> bool {
         self.pool.connect_options().database_url.scheme() == "sqlite"
-    }
-
-    pub(super) async fn create_text_index(&self) -> Result<(), Error> {
-        if self.has_text_index() {
-            self.pool.execute(TEXT_INDEX).await?;
-        }
-        Ok(())
     }
 
     pub(super) async fn index_text(&self, quarter: i64) -> Result<(), Error> {

@@ -161,7 +161,7 @@ async fn a_journal_can_come_twice_and_speaks_only_for_its_gate() {
             );
             assert!(found.iter().all(|entry| entry.id != "one" || json!(entry.result) == "ran"));
         }
-        assert_eq!(store.past_calls("other", 10).await.unwrap().len(), 1);
+        assert_eq!(store.past_calls("other", None, 10).await.unwrap().len(), 1);
     })
     .await;
 }

@@ -93,7 +93,7 @@ impl Desk {
             self.spread(Gossip::Revoked(device)).await;
         }
         self.spread(Gossip::Directory).await;
-        Ok(())
+        self.void_votes().await
     }
 
     /// Enrols a machine: as a gate, or as a member's terminal.

@@ -132,6 +132,7 @@ impl Desk {
         let revision = self.store.revision().await?;
         if revision != team.directory.borrow().revision {
             let (spaces, removed_gates) = (self.store.spaces().await?, self.store.removed_gates().await?);
+            self.gates.forget(&removed_gates);
             team.directory.send_replace(Arc::new(Directory { revision, spaces, removed_gates }));
             self.news.send(News::Access).ok();
         }
