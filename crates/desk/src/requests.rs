@@ -60,7 +60,15 @@ impl Request {
 
 impl Desk {
     /// A gate asks again after its link was cut. If the answer was given meanwhile, this returns it.
-    pub(crate) async fn ask(&self, origin: Option<&Origin>, ask: Ask) -> Result<Option<Decision>, Error> {
+    pub(crate) async fn ask(&self, origin: Option<&Origin>, mut ask: Ask) -> Result<Option<Decision>, Error> {
+        // Where the gate's owner is not known, any approver may be the one who asked. One more makes up for that.
+        for terms in ask.card.terms.iter_mut().filter(|terms| terms.not_own == Some(true)) {
+            if let Some(origin) = origin
+                && self.store.member_like(&origin.owner).await?.is_none()
+            {
+                terms.count = Some(terms.count.unwrap_or(1).saturating_add(1));
+            }
+        }
         let card = masked_card(&ask.card)?.to_string();
         let mut request = Request::new(ask, Standing::pending(), origin.cloned());
         let id = &request.ask.id;

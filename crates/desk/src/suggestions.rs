@@ -61,10 +61,14 @@ impl Desk {
             return Ok(Vec::new());
         }
         let policy = if self.is_shared() { Some(self.policy_text(&caller.space).await?.text) } else { None };
-        let open: Vec<learning::Suggestion> =
-            self.errand_at(&self.gate_for(caller)?, Errand::Unsettled { suggestions, policy }).await?;
-        let shown = open
+        // The gate needs no examples, and they may be of other people's calls.
+        let bare =
+            |found: &learning::Suggestion| learning::Suggestion { example: String::new(), ..found.clone() };
+        let errand = Errand::Unsettled { suggestions: suggestions.iter().map(bare).collect(), policy };
+        let open: Vec<learning::Suggestion> = self.errand_at(&self.gate_for(caller)?, errand).await?;
+        let shown = suggestions
             .iter()
+            .filter(|found| open.contains(&bare(found)))
             .filter_map(Suggestion::of)
             .filter(|shown| !dismissed.contains(&dismissal(&caller.space, &shown.id)));
         Ok(shown.take(MAX_SHOWN).collect())

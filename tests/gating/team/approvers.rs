@@ -95,3 +95,18 @@ fn the_approval_of_a_revoked_device_or_of_a_names_earlier_holder_is_taken_back()
     bo.answer(&request, "approve");
     assert_eq!(hook.said(), Said::Allow);
 }
+
+#[test]
+fn where_the_asker_is_not_known_one_more_must_approve_and_the_export_names_each() {
+    let team = Team::on_sqlite();
+    let (desk, _, [ana, bo, ..]) = four_members(&team);
+    let gate = team.gate(&desk.url, "--name somebodys-laptop");
+    ana.add_rule(json!({"outcome": "ask", "command": "frob", "approval": {"not_own": true}}));
+    let hook = gate.send(&gate.bash("frob"));
+    let request = ana.request("frob");
+    assert_eq!(ana.answer(&request, "approve").1["standing"]["state"], "pending");
+    bo.answer(&request, "approve");
+    assert_eq!(hook.said(), Said::Allow);
+    let approvers = ana.json("export")[0]["approvers"].as_str().unwrap().to_owned();
+    assert!(approvers.starts_with("Ana (the terminal") && approvers.contains("; bo ("), "{approvers}");
+}

@@ -60,6 +60,8 @@ pub(crate) struct Exported {
     result: Option<CallResult>,
     gate: Option<String>,
     policy_version: Option<i64>,
+    /// Where a rule says who must approve: each who did, with their device.
+    pub approvers: Option<String>,
 }
 
 impl Exported {

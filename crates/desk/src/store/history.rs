@@ -30,6 +30,17 @@ impl Store {
         for row in self.page(space, limit, page).await? {
             let mut call = Exported::of(entry(&row)?, row.try_get("project")?, row.try_get("task")?);
             (call.device_id, call.channel) = (row.try_get("device_id")?, row.try_get("channel")?);
+            if call.member.is_some() {
+                let select = query_as(
+                    "SELECT votes.member, devices.name FROM votes JOIN devices ON devices.id = device_id
+                     WHERE request_id = $1 ORDER BY voted_at",
+                );
+                let votes: Vec<(String, String)> =
+                    select.bind(row.try_get::<String, _>("id")?).fetch_all(&self.pool).await?;
+                let named =
+                    Vec::from_iter(votes.iter().map(|(member, device)| format!("{member} ({device})")));
+                call.approvers = (!named.is_empty()).then(|| named.join("; "));
+            }
             if let Some(grant) = &call.grant {
                 // A grant has the id of the request whose approval made it.
                 let select = query_as(
