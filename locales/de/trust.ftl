@@ -95,7 +95,7 @@ trust-granted = Erlaubt: { $scope }
 ## Away and pause
 
 trust-away = Abwesend
-trust-go-away = Abwesenheit starten
+trust-go-away = Jetzt starten
 trust-away-on = Du bist abwesend
 trust-away-detail = Was nachfragen würde, wird sofort abgelehnt, und Agenten machen mit anderem weiter. Danach bekommst du eine Übersicht.
 trust-back = Bin zurück

@@ -54,7 +54,7 @@ function leave() {
   formerAdmins.value = wasRevoked.value ? [...admins] : [];
   takesInvitations.value ||= Boolean(member);
   setMe(null);
-  fetch("/api/me").then(
+  fetch("/api/me", { method: "HEAD" }).then(
     ({ headers }) => {
       takesInvitations.value = headers.get("sayso-desk") === "shared";
     },
