@@ -44,7 +44,10 @@ pub fn mask_json(value: &mut Value) {
             let mut labels = ["name", "key"].iter().filter_map(|label| fields.get(*label)?.as_str());
             let holds_secret = labels.any(shapes::names_secret);
             for (key, field) in fields {
-                if shapes::names_secret(key) || (holds_secret && key == "value") {
+                // A number under a plural, as in `max_tokens`, is a count.
+                let names_several =
+                    key.strip_suffix(['s', 'S']).is_some_and(shapes::names_secret) && !field.is_number();
+                if shapes::names_secret(key) || names_several || (holds_secret && key == "value") {
                     mask_whole(field);
                 } else {
                     mask_json(field);

@@ -102,3 +102,10 @@ fn an_argument_named_like_a_secret_is_hidden_whole() {
         "credentials": ["**", "/etc/a.json"], "env": {"name": "API_KEY", "value": "**"}});
     assert_eq!(value, masked);
 }
+
+#[test]
+fn a_plural_key_names_secrets_too_unless_it_holds_a_count() {
+    let mut value = json!({"tokens": ["q8Zr41"], "api_keys": {"eu": "k2"}, "max_tokens": 4096});
+    mask_json(&mut value);
+    assert_eq!(value, json!({"tokens": ["******"], "api_keys": {"eu": "**"}, "max_tokens": 4096}));
+}
