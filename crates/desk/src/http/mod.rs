@@ -20,6 +20,7 @@ use std::sync::Arc;
 
 pub use access::Address;
 use axum::extract::DefaultBodyLimit;
+use axum::extract::rejection::JsonRejection;
 use axum::routing::{any, get};
 use axum::serve::ListenerExt;
 use axum::{Extension, Json, Router, middleware};
@@ -34,6 +35,9 @@ use crate::views::LiveEvent;
 use crate::{Desk, Error};
 
 const MAX_BODY: usize = 128 << 10;
+
+type Reply<T> = Result<Json<T>, Error>;
+type Body<T> = Result<Json<T>, JsonRejection>;
 
 #[derive(Clone)]
 struct App {

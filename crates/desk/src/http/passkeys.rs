@@ -1,21 +1,18 @@
 //! The routes for a member's passkeys, and the header with which one confirms a call.
 
 use axum::body::{Body as Bytes, to_bytes};
-use axum::extract::rejection::JsonRejection;
 use axum::extract::{Path, Request, State};
 use axum::http::{HeaderMap, HeaderName, header};
 use axum::{Extension, Json};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{App, MAX_BODY};
+use super::{App, Body, MAX_BODY, Reply};
 use crate::Error;
 use crate::team::Caller;
 use crate::team::passkeys::views::{Challenge, IntendedCall, NewChallenge, NewPasskey, Passkey};
 use crate::views::Problem;
 
-type Reply<T> = Result<Json<T>, Error>;
-type Body<T> = Result<Json<T>, JsonRejection>;
 type Who = Extension<Caller>;
 
 const ASSERTION: HeaderName = HeaderName::from_static("sayso-passkey");

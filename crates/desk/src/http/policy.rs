@@ -2,7 +2,7 @@
 
 use std::io;
 
-use axum::extract::rejection::{JsonRejection, QueryRejection};
+use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, State};
 use axum::{Extension, Json};
 use sayso_engine::policy::edit::Change;
@@ -12,16 +12,13 @@ use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::App;
+use super::{App, Body, Reply};
 use crate::Error;
 use crate::policy::views::{
     Impact, PolicyVersion, Restoration, RuleChoices, Sample, VersionDetail, WrittenPolicy,
 };
 use crate::team::Caller;
 use crate::views::Problem;
-
-type Reply<T> = Result<Json<T>, Error>;
-type Body<T> = Result<Json<T>, JsonRejection>;
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()

@@ -3,13 +3,12 @@
 use std::io;
 use std::sync::Arc;
 
-use axum::extract::rejection::JsonRejection;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::{Extension, Json};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::App;
+use super::{App, Body, Reply};
 use crate::Error;
 use crate::gossip::Gossip;
 use crate::notify::Notifier;
@@ -17,8 +16,6 @@ use crate::notify::views::{BotName, NewAddress, NewBot, Presence, PushKey, Reach
 use crate::team::Caller;
 use crate::views::{Device, DeviceKind, Problem, Request};
 
-type Reply<T> = Result<Json<T>, Error>;
-type Body<T> = Result<Json<T>, JsonRejection>;
 type Notifying = Extension<Arc<Notifier>>;
 
 pub fn routes() -> OpenApiRouter<App> {

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use axum::extract::rejection::{JsonRejection, QueryRejection};
+use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
 use axum::{Extension, Json};
@@ -10,7 +10,7 @@ use sayso_protocol::link::Edit;
 use sayso_protocol::session::Session;
 use sayso_protocol::trust::{Control, Controls};
 
-use super::App;
+use super::{App, Body, Reply};
 use crate::Error;
 use crate::digest::Digest;
 use crate::team::Caller;
@@ -18,9 +18,6 @@ use crate::views::{
     Device, MAX_PAGE, NewDecision, NewDevice, NewEdit, Paired, PairingCode, Problem, RecordEntry, RecordPage,
     Request, Status,
 };
-
-type Reply<T> = Result<Json<T>, Error>;
-type Body<T> = Result<Json<T>, JsonRejection>;
 
 /// The state of this desk.
 #[utoipa::path(get, path = "/api/status", responses(

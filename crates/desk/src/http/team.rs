@@ -1,6 +1,6 @@
 //! The routes for spaces, members and gates. The header `Sayso-Space` says which space a call is about.
 
-use axum::extract::rejection::{JsonRejection, QueryRejection};
+use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, State};
 use axum::{Extension, Json};
 use sayso_protocol::team::{Assigned, SpaceSettings};
@@ -9,7 +9,7 @@ use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::App;
+use super::{App, Body, Reply};
 use crate::Error;
 use crate::team::Caller;
 use crate::team::views::{
@@ -17,8 +17,6 @@ use crate::team::views::{
 };
 use crate::views::{NewDevice, Problem};
 
-type Reply<T> = Result<Json<T>, Error>;
-type Body<T> = Result<Json<T>, JsonRejection>;
 type Who = Extension<Caller>;
 
 pub fn routes() -> OpenApiRouter<App> {
