@@ -40,6 +40,7 @@ fn each_crate_uses_only_what_it_may() {
         ("gate", "agents engine protocol"),
         ("mcp", "protocol"),
         ("desk", "engine protocol"),
+        ("fuzz", "agents engine mcp protocol"),
     ];
     assert_eq!(fs::read_dir(root().join("crates")).unwrap().count(), allowed.len());
     for (name, ours) in allowed {
@@ -53,7 +54,7 @@ fn each_crate_uses_only_what_it_may() {
         let used: Vec<&str> = uses.keys().filter_map(|key| key.strip_prefix("sayso-")).collect();
         assert_eq!(used.join(" "), ours, "{name}");
         assert_eq!(uses.contains_key("sqlx"), name == "desk");
-        assert_eq!(uses.contains_key("tokio"), ["gate", "mcp", "desk"].contains(&name));
+        assert_eq!(uses.contains_key("tokio"), ["gate", "mcp", "desk", "fuzz"].contains(&name));
     }
 }
 

@@ -36,6 +36,14 @@ use crate::admission::Callers;
 use crate::chat::Chats;
 use crate::gate::Gate;
 
+/// The readers of the wire, for the fuzzer.
+pub mod framing {
+    pub use crate::events::{Events, Item};
+    pub use crate::glance::{Glance, Skeleton};
+    pub use crate::source::{Gathered, Source};
+    pub use crate::strict::Message;
+}
+
 pub struct Settings {
     /// The server's name, as rules know it.
     pub name: String,

@@ -1,0 +1,1 @@
+//! The laws that our parsers keep on any input.
