@@ -40,7 +40,7 @@ impl Home {
     }
 
     pub fn sayso(&self, line: &str) -> Command {
-        self.command(env!("CARGO_BIN_EXE_sayso"), line)
+        self.command(&program("sayso"), line)
     }
 
     #[track_caller]
@@ -59,6 +59,13 @@ impl Home {
         let stderr = String::from_utf8(output.stderr).unwrap();
         assert!(!output.status.success() && stderr.contains(message), "{line}\n{stderr}");
     }
+}
+
+/// A binary of this build, or the one in `SAYSO_BIN_DIR`.
+pub fn program(name: &str) -> String {
+    let built = PathBuf::from(env!("CARGO_BIN_EXE_sayso")).with_file_name("");
+    let folder = std::env::var_os("SAYSO_BIN_DIR").map_or(built, |given| fs::canonicalize(given).unwrap());
+    folder.join(name).display().to_string()
 }
 
 #[track_caller]
