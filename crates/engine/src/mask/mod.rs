@@ -2,72 +2,49 @@
 //!
 //! A mask has the length of what it hides, so spans stay true. Shell syntax, paths and hosts stay readable.
 
+mod flags;
+mod json;
 mod shapes;
 #[cfg(test)]
 mod tests;
 mod values;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use serde_json::Value;
+pub use self::json::{mask_json, mask_whole};
 
 /// Even inside a secret these show, in case it was none.
 const SYNTAX: &[u8] = b";&|<>()$`\\";
+/// How many of a text's secrets, and how short a one, are also sought in the middle of other texts.
+const MOST_ECHOED: usize = 100;
+const SHORTEST_ECHO: usize = 6;
 
 /// `text` with each byte of a secret replaced by `*`.
 pub fn mask(text: &str) -> Cow<'_, str> {
     hide(text, secrets(text))
 }
 
-/// Masks words that were taken out of `source`, where what stood before them may have shown them to be secret.
+/// Masks texts that may repeat parts of `source`, where what stood before those may have shown them to be secret.
 pub fn mask_excerpts<'a>(source: &str, excerpts: impl IntoIterator<Item = &'a mut String>) {
-    let known = secrets(source);
+    let known: BTreeSet<&str> = secrets(source).into_iter().filter_map(|secret| source.get(secret)).collect();
+    let echoed =
+        Vec::from_iter(known.iter().filter(|secret| secret.len() >= SHORTEST_ECHO).take(MOST_ECHOED));
     for excerpt in excerpts {
         let mut found = secrets(excerpt);
-        let endings = known.iter().filter_map(|secret| excerpt.strip_suffix(source.get(secret.clone())?));
+        let endings = known.iter().filter_map(|secret| excerpt.strip_suffix(secret));
         found.extend(endings.map(str::len).min().map(|start| start..excerpt.len()));
+        let echoes = echoed.iter().flat_map(|secret| excerpt.match_indices(**secret));
+        found.extend(echoes.map(|(start, secret)| start..start + secret.len()));
         *excerpt = hide(excerpt, found).into_owned();
     }
 }
 
-/// Masks every string in `value`, and the whole of what a key names as a secret.
-pub fn mask_json(value: &mut Value) {
-    match value {
-        Value::String(text) => {
-            if let Cow::Owned(masked) = mask(text) {
-                *text = masked;
-            }
-        }
-        Value::Array(items) => items.iter_mut().for_each(mask_json),
-        Value::Object(fields) => {
-            let mut labels = ["name", "key"].iter().filter_map(|label| fields.get(*label)?.as_str());
-            let holds_secret = labels.any(shapes::names_secret);
-            for (key, field) in fields {
-                // A number under a plural, as in `max_tokens`, is a count.
-                let names_several =
-                    key.strip_suffix(['s', 'S']).is_some_and(shapes::names_secret) && !field.is_number();
-                if shapes::names_secret(key) || names_several || (holds_secret && key == "value") {
-                    mask_whole(field);
-                } else {
-                    mask_json(field);
-                }
-            }
-        }
-        Value::Null | Value::Bool(_) | Value::Number(_) => {}
-    }
-}
-
-/// Masks all in `value` that is not a path or an address.
-pub fn mask_whole(value: &mut Value) {
-    match value {
-        Value::String(text) if values::is_location(text.as_bytes()) => mask_json(value),
-        Value::String(text) => *text = "*".repeat(text.len()),
-        Value::Number(number) => *value = "*".repeat(number.to_string().len()).into(),
-        Value::Array(items) => items.iter_mut().for_each(mask_whole),
-        Value::Object(fields) => fields.values_mut().for_each(mask_whole),
-        Value::Null | Value::Bool(_) => {}
-    }
+/// Whether a free answer to `question` may be a secret.
+pub fn asks_for_secret(question: &str) -> bool {
+    let mut words = question.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    words.any(|word| word.eq_ignore_ascii_case("key") || shapes::names_secret(word))
 }
 
 fn secrets(text: &str) -> Vec<Range<usize>> {

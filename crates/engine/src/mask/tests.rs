@@ -61,6 +61,16 @@ fn values_are_known_by_what_leads_them() {
         "kubectl create secret generic db --from-literal=key=«abc123»",
         "git config --global github.token «abc123»; twine upload -u __token__ -p «abc123»",
         "machine example.com login me password «hunter2»",
+        "unzip -P «hunter2» a.zip; 7z x -p«hunter2» a.7z; ldapsearch -x -w «hunter2»; smbclient -U me%«hunter2»",
+        "ssh-keygen -N '«hunter2»'; openssl enc -k «hunter2»; htpasswd -bc users me «hunter2»",
+        "aws ssm put-parameter --name db --value «hunter2»; keytool -storepass «hunter2»",
+        "aws secretsmanager create-secret --secret-string «hunter2»; echo me:«hunter2» | sudo chpasswd",
+        "curl -b 'id=«abc123»' -H 'Cookie: theme=«dark»; sessionid=«abc123»' example.com",
+        "migrate -database 'app:«hunter2»@tcp(db:3306)/app'",
+        "ENV API_TOKEN «abc123»\nconst API_KEY: &str = \"«abc123»\";\ndefine('DB_PASSWORD', '«hunter2»');",
+        r#"{"auth": "«bWU6cHc=»", "text": "a\n«ghp_0123456789abcdefghij»"}"#,
+        "The password is «hunter2» and my API key is: «abc123»",
+        "cat > .env <<EOF\nSTRIPE=«abc123»\nHOME_URL=https://example.com\nEOF",
     ]);
 }
 
@@ -83,14 +93,17 @@ fn syntax_paths_and_hosts_stay() {
         "psql postgres://app:$PASS@db.example.com/app",
         "TOKEN_FILE=token SECRET_HOST='vault' frobnicate",
         "psql --no-password --host db",
+        "The password is wrong, and the token is 401. See ['token', 'user'].",
+        "mysql db; mkdir -pv abc && curl example.com | sort -u a:bcd",
+        "NODE_ENV=production node a.js > .env.example",
     ]);
 }
 
 #[test]
 fn a_secret_stays_hidden_when_taken_out_of_its_command() {
-    let mut targets = ["hunter2", "/project/hunter2", "left-pad"].map(String::from);
+    let mut targets = ["hunter2", "/project/hunter2", "left-pad", "frob hunter2 up"].map(String::from);
     mask_excerpts("npm install --token hunter2 left-pad", &mut targets);
-    assert_eq!(targets, ["*******", "/project/*******", "left-pad"]);
+    assert_eq!(targets, ["*******", "/project/*******", "left-pad", "frob ******* up"]);
 }
 
 #[test]
@@ -108,4 +121,25 @@ fn a_plural_key_names_secrets_too_unless_it_holds_a_count() {
     let mut value = json!({"tokens": ["q8Zr41"], "api_keys": {"eu": "k2"}, "max_tokens": 4096});
     mask_json(&mut value);
     assert_eq!(value, json!({"tokens": ["******"], "api_keys": {"eu": "**"}, "max_tokens": 4096}));
+}
+
+#[test]
+fn a_neighbour_can_say_that_a_value_is_a_secret() {
+    let token = format!("ghp_{}", "a1".repeat(10));
+    let cases = [
+        (
+            json!(["mysql", "-u", "é", "-pabc", "--token", "abc"]),
+            json!(["mysql", "-u", "é", "-p***", "--token", "***"]),
+        ),
+        (json!([["X-Api-Key", "abc"], ["token", "user"]]), json!([["X-Api-Key", "***"], ["token", "user"]])),
+        (
+            json!({"ParameterKey": "DbPassword", "ParameterValue": "abc"}),
+            json!({"ParameterKey": "DbPassword", "ParameterValue": "***"}),
+        ),
+        (json!({token: 1, "b": 2}), json!({format!("{} (1)", "*".repeat(24)): 1, "b": 2})),
+    ];
+    for (mut value, masked) in cases {
+        mask_json(&mut value);
+        assert_eq!(value, masked);
+    }
 }

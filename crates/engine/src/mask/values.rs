@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::SYNTAX;
-use super::shapes::LEADS;
+use super::shapes::leads;
 
 const SHORTEST: usize = 3;
 /// How much of a value is looked at to tell what it is.
@@ -18,8 +18,8 @@ const LOCATION_NAMES: [&str; 6] = ["_FILE=", "_PATH=", "_DIR=", "_HOST=", "_URL=
 pub fn after_leads(text: &[u8]) -> Vec<Range<usize>> {
     let mut found: Vec<Range<usize>> = Vec::new();
     let (mut quotes, mut counted) = (Quotes::default(), 0);
-    for lead in LEADS.iter().flat_map(|leads| leads.find_iter(text)) {
-        let (lead, start) = (lead.as_bytes(), lead.end());
+    for lead in leads(text) {
+        let (start, lead) = (lead.end, &text[lead]);
         if found.last().is_some_and(|last| start < last.end) {
             continue;
         }
@@ -34,11 +34,28 @@ pub fn after_leads(text: &[u8]) -> Vec<Range<usize>> {
         let is_flag = lead.ends_with(b" ") && value.starts_with(b"-");
         let name = lead.strip_suffix(b"'").or(lead.strip_suffix(b"\"")).unwrap_or(lead);
         let is_place = is_location(value) || LOCATION_NAMES.iter().any(|end| name.ends_with(end.as_bytes()));
-        if value.len() >= SHORTEST && !is_pair && !is_flag && !is_place {
+        // "The password is wrong", and `["token", "user"]`.
+        let is_loose = [&b","[..], b" is", b" is:"].iter().any(|end| name.trim_ascii_end().ends_with(end));
+        let is_word =
+            is_loose && !(value.iter().any(u8::is_ascii_digit) && value.iter().any(u8::is_ascii_alphabetic));
+        if value.len() >= SHORTEST && !is_word && !is_pair && !is_flag && !is_place {
             found.push(start..start + in_quotes.unwrap_or_else(|| bare(&text[start..])).len());
+        }
+        if lead.starts_with(b" -b") || lead.windows(6).any(|word| word.eq_ignore_ascii_case(b"cookie")) {
+            found.extend(further_cookies(text, start + value.len()));
         }
     }
     found
+}
+
+/// The values of the pairs that follow at `end`, as in `; id=abc`.
+fn further_cookies(text: &[u8], mut end: usize) -> impl Iterator<Item = Range<usize>> {
+    std::iter::from_fn(move || {
+        let pair = bare(text[end..].strip_prefix(b"; ")?);
+        let start = end + 2 + pair.iter().position(|byte| *byte == b'=')? + 1;
+        end += 2 + pair.len();
+        Some(if is_location(&text[start..end]) { end..end } else { start..end })
+    })
 }
 
 /// Which quotes are open on the current line.
