@@ -1,13 +1,14 @@
 //! `config.toml`, and the flags that override it.
 
+use std::io;
 use std::net::{Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::num::NonZeroU32;
 use std::path::Path;
 use std::time::Duration;
-use std::{fs, io};
 
 use anyhow::{Context, anyhow};
 use jiff::SignedDuration;
+use sayso_agents::text_file;
 use sayso_desk::notify::{self, Webhook, WebhookFormat};
 use serde::{Deserialize, Deserializer};
 
@@ -90,7 +91,7 @@ impl Notify {
 impl Config {
     /// Fills what the flags left open from `file`, which need not exist.
     pub fn or_file(self, file: &Path) -> anyhow::Result<Self> {
-        let saved: Self = match fs::read_to_string(file) {
+        let saved: Self = match text_file::read(file, text_file::OWN_MEBIBYTES) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
             Err(error) => Err(anyhow!(error)),
             Ok(text) => toml::from_str(&text).map_err(|error| anyhow!(error.to_string().replace('\r', ""))),

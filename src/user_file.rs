@@ -10,6 +10,7 @@ use std::process::Command;
 use std::{fs, io};
 
 use anyhow::{Context, ensure};
+use sayso_agents::text_file;
 use sayso_gate::{disk, files};
 use sayso_protocol::paths::Paths;
 use serde::{Deserialize, Serialize};
@@ -194,7 +195,7 @@ impl UserFile {
 }
 
 fn read(path: &Path) -> anyhow::Result<Option<String>> {
-    match fs::read_to_string(path) {
+    match text_file::read(path, text_file::SETTINGS_MEBIBYTES) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         text => text.map(Some).with_context(|| format!("cannot read {}", path.display())),
     }

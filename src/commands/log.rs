@@ -48,9 +48,17 @@ pub fn run(paths: &Paths, limit: u32, format: Format) -> anyhow::Result<()> {
             (Some(State::Withdrawn), _) => ("withdrawn", DIM),
             (Some(State::AnsweredAtTerminal), _) => ("answered", CAUTION),
         };
-        let subject = terminal::shortened(&entry.subject, SUBJECT_WIDTH);
         let (time, tool) = (terminal::time(entry.at), visible(&entry.tool));
-        let subject = if entry.subject == entry.tool { String::new() } else { subject };
+        let subject = match &entry.arguments {
+            // Its subject is the tool's name, and then whatever later rounds added.
+            Some(arguments) => {
+                serde_json::to_string(arguments)?
+                    + entry.subject.strip_prefix(&entry.tool).unwrap_or_default()
+            }
+            None if entry.subject == entry.tool => String::new(),
+            None => entry.subject.clone(),
+        };
+        let subject = terminal::shortened(&subject, SUBJECT_WIDTH);
         let whence = entry.gate.as_ref().zip(entry.policy_version);
         let whence =
             whence.map(|(gate, version)| format!("  {DIM}{}, policy {version}{DIM:#}", visible(gate)));

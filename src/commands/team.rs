@@ -60,6 +60,9 @@ struct Invite {
     /// For a gate: the member whose agents it gates [default: its own name]
     #[arg(long, value_name = "MEMBER")]
     owner: Option<String>,
+    /// Give the role to the member of this name, although an admin invited them and not you
+    #[arg(long)]
+    existing: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -87,7 +90,7 @@ impl SharedDesk {
                     serve(desk, self.listen.unwrap_or(USUAL_ADDRESS), self.public_url, saved.notify).await
                 }
                 Some(DeskCommand::Import) => import(&desk, &Paths::from_env()?, space).await,
-                Some(DeskCommand::Invite(Invite { role, name, owner })) => {
+                Some(DeskCommand::Invite(Invite { role, name, owner, existing })) => {
                     let role = match role {
                         Invitee::Gate => None,
                         Invitee::Admin => Some(Role::Admin),
@@ -95,7 +98,7 @@ impl SharedDesk {
                         Invitee::Viewer => Some(Role::Viewer),
                     };
                     let code = desk
-                        .invite_by_operator(space, NewInvitation { name, role, owner, is_member: false })
+                        .invite_by_operator(space, NewInvitation { name, role, owner, is_member: existing })
                         .await?;
                     Ok(writeln!(io::stdout(), "{code}")?)
                 }

@@ -9,6 +9,7 @@ pub mod history;
 pub mod install;
 mod payload;
 mod reply;
+pub mod text_file;
 
 pub use event::{
     Amendment, Event, Finish, Guard, Happening, Hook, Output, Proposal, Response, Stage, Turn,

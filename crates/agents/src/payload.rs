@@ -44,6 +44,7 @@ impl<Name: DeserializeOwned> Payload<Name> {
             ("prompt_id", self.prompt_id.as_ref().map_or(0, String::len)),
             ("turn_id", self.turn_id.as_ref().map_or(0, String::len)),
             ("agent_id", self.agent_id.as_ref().map_or(0, String::len)),
+            ("tool_name", self.tool_name.as_ref().map_or(0, String::len)),
             ("tool_use_id", self.tool_use_id.as_ref().map_or(0, String::len)),
         ];
         match lengths.into_iter().find(|(_, length)| *length > MAX_NAME) {

@@ -12,6 +12,8 @@ use crate::views::{NewDecision, Request};
 
 pub struct Live {
     pub request: Request,
+    /// Of all that its gate has sent for it.
+    pub bytes: usize,
     edits: Vec<Edited>,
 }
 
@@ -32,8 +34,8 @@ pub struct Chosen {
 }
 
 impl Live {
-    pub fn new(request: Request) -> Self {
-        Self { request, edits: Vec::new() }
+    pub fn new(request: Request, bytes: usize) -> Self {
+        Self { request, bytes, edits: Vec::new() }
     }
 
     pub fn add_edit(&mut self, edit: Edited) {

@@ -19,6 +19,9 @@ const MAX_MESSAGE_CHARACTERS: usize = 8000;
 /// What deciding needs to know of a pending request.
 struct Matter {
     chosen: Result<Chosen, Error>,
+    /// The decision's, with secrets masked.
+    message: Option<String>,
+    answers: Vec<String>,
     gate: String,
     space: String,
     owner: String,
@@ -84,10 +87,14 @@ impl Desk {
             self.require(caller, Role::Admin, &matter.space).await?;
             self.add_offered_rules(&Caller { space: matter.space, ..caller.clone() }, &rules).await?;
         }
-        let said =
-            message.clone().or_else(|| (!answers.is_empty()).then(|| answers.join("\n").replace('\0', "")));
-        let [said, edited] = [&said, &edited].map(|text| text.as_deref().map(mask));
         let decision = Decision { id: id.to_owned(), digest, answer, message, answers, reach };
+        let kept = Decision {
+            message: matter.message.filter(|_| decision.message.is_some()),
+            answers: matter.answers,
+            ..decision.clone()
+        };
+        let answered = (!kept.answers.is_empty()).then(|| kept.answers.join("\n").replace('\0', ""));
+        let (said, edited) = (kept.message.clone().or(answered), edited.as_deref().map(mask));
         let settlement = Settlement {
             state: if answer == Answer::Approve { State::Approved } else { State::Denied },
             at,
@@ -96,7 +103,7 @@ impl Desk {
             edited: edited.as_deref(),
             scope: Some(scope).filter(|scope| *scope != Scope::Once),
             // Only a link over the network can lose it.
-            decision: self.is_shared().then_some(&decision),
+            decision: self.is_shared().then_some(&kept),
         };
         // On disk before the agent wakes: a crash must not leave an action with no decision behind it.
         if !self.store.settle(id, &settlement).await? {
@@ -113,8 +120,12 @@ impl Desk {
         let own =
             (decision.answer == Answer::Approve).then(|| live.edited(&decision.digest).unwrap_or(&ask.card));
         let batch = siblings.iter().filter(|sibling| decision.reach.siblings.contains(&sibling.digest));
+        let (mut message, mut answers) = (decision.message.clone(), decision.answers.clone());
+        ask.card.mask_reply(&mut message, &mut answers);
         Matter {
             chosen: live.check(decision),
+            message,
+            answers,
             gate: live.request.gate().to_owned(),
             space: ask.card.space.clone(),
             owner: origin.as_ref().map(|origin| origin.owner.clone()).unwrap_or_default(),

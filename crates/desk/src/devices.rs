@@ -1,7 +1,7 @@
 //! Pairing, tokens and revocation. The database holds only hashes of codes and tokens.
 
 use std::collections::{HashSet, VecDeque};
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use sayso_protocol::clock::{self, Millis};
@@ -15,8 +15,12 @@ use crate::views::{Device, DeviceKind, NewDevice, Paired};
 use crate::{Desk, Error, lock};
 
 const CODE_LIFE: Duration = Duration::from_secs(5 * 60);
-/// With codes of 40 bits, this leaves a guesser one chance in twenty billion for each code.
+/// With short codes, this leaves a guesser one chance in twenty billion for each.
 const WRONG_CODES_A_MINUTE: usize = 10;
+/// Of 20 bits each. Nobody can guess a long code at any rate, so no number of wrong ones shuts it out.
+const SHORT_GROUPS: usize = 2;
+pub(crate) const LONG_GROUPS: usize = 4;
+const GROUP_CHARACTERS: usize = 4;
 const MAX_NAME_CHARACTERS: usize = 80;
 const SEEN_PRECISION: Millis = 60_000;
 
@@ -27,13 +31,22 @@ pub struct Attempts(Mutex<VecDeque<Instant>>);
 impl Attempts {
     /// Counted before the code is checked, so that parallel guesses gain nothing.
     fn begin(&self, now: Instant) -> Result<(), Error> {
-        let mut attempts = lock(&self.0);
-        attempts.retain(|attempt| now.duration_since(*attempt) < Duration::from_secs(60));
+        let mut attempts = self.recent(now);
         if attempts.len() >= WRONG_CODES_A_MINUTE {
             return Err(Error::TooManyAttempts);
         }
         attempts.push_back(now);
         Ok(())
+    }
+
+    fn are_used_up(&self, now: Instant) -> bool {
+        self.recent(now).len() >= WRONG_CODES_A_MINUTE
+    }
+
+    fn recent(&self, now: Instant) -> MutexGuard<'_, VecDeque<Instant>> {
+        let mut attempts = lock(&self.0);
+        attempts.retain(|attempt| now.duration_since(*attempt) < Duration::from_secs(60));
+        attempts
     }
 
     fn forgive_one(&self) {
@@ -44,18 +57,23 @@ impl Attempts {
 impl Desk {
     /// A code for another device of the caller's, and when it expires.
     pub(crate) async fn pairing_code(&self, member: Option<String>) -> Result<(String, Millis), Error> {
-        self.code(member.map(|name| Invited::Member { name }).as_ref(), 2, CODE_LIFE).await
+        // A shared desk cannot tell whether someone is guessing at another.
+        let is_contested = self.is_shared() || self.pairing_attempts.are_used_up(Instant::now());
+        let groups = if is_contested { LONG_GROUPS } else { SHORT_GROUPS };
+        self.code(member.map(|name| Invited::Member { name }).as_ref(), groups, CODE_LIFE).await
     }
 
-    /// It is written in `groups` of four characters.
     pub(crate) async fn code(
         &self,
         invited: Option<&Invited>,
         groups: usize,
         life: Duration,
     ) -> Result<(String, Millis), Error> {
-        let code =
-            (0..groups).map(|_| ids::random(4)).collect::<Result<Vec<_>, _>>()?.join("-").to_uppercase();
+        let code = (0..groups)
+            .map(|_| ids::random(GROUP_CHARACTERS))
+            .collect::<Result<Vec<_>, _>>()?
+            .join("-")
+            .to_uppercase();
         let now = clock::now();
         let expires_at = now + clock::millis(life);
         self.store.insert_code(&code_hash(&code)?, invited, expires_at, now).await?;
@@ -68,16 +86,23 @@ impl Desk {
         code: &str,
         fits: impl Fn(&Option<Invited>) -> bool,
     ) -> Result<Option<Invited>, Error> {
-        self.pairing_attempts.begin(Instant::now())?;
+        let is_counted = self.pairing_attempts.begin(Instant::now()).is_ok();
+        let is_long =
+            code.chars().filter(char::is_ascii_alphanumeric).count() == LONG_GROUPS * GROUP_CHARACTERS;
+        if !is_counted && !is_long {
+            return Err(Error::TooManyAttempts);
+        }
         let hash = code_hash(code)?;
         let invited = self.store.invited(&hash).await?;
         if invited.is_some() != self.is_shared()
             || !fits(&invited)
             || !self.store.spend_code(&hash, clock::now()).await?
         {
-            return Err(Error::WrongCode);
+            return Err(if is_counted { Error::WrongCode } else { Error::TooManyAttempts });
         }
-        self.pairing_attempts.forgive_one();
+        if is_counted {
+            self.pairing_attempts.forgive_one();
+        }
         Ok(invited)
     }
 

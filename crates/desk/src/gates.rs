@@ -227,4 +227,5 @@ fn keep_latest(sessions: &mut Vec<Session>) {
         seen += 1;
         seen <= MAX_SESSIONS || session.activity == Activity::Waiting
     });
+    sessions.truncate(crate::team::room::MAX_SESSIONS);
 }

@@ -67,6 +67,11 @@ impl Desk {
             Up::Context { id, .. } | Up::Preview { id, .. } | Up::Siblings { id, .. } if !is_own(&id) => {
                 return Ok(());
             }
+            Up::Context { .. } | Up::Preview { .. } | Up::Siblings { .. }
+                if !self.has_room_for(&origin.gate, &message) =>
+            {
+                return Ok(());
+            }
             Up::Context { id, context } => Gossip::Context(id, context),
             Up::Preview { id, preview } => Gossip::Preview(id, preview),
             Up::Siblings { id, siblings } => Gossip::Siblings(id, siblings),
@@ -75,6 +80,7 @@ impl Desk {
                 None => return Ok(()),
             },
             Up::Sessions { mut sessions } => {
+                sessions.truncate(crate::team::room::MAX_SESSIONS);
                 sessions.iter_mut().for_each(|session| self.keep_within(origin, &mut session.space));
                 Gossip::Sessions(origin.clone(), sessions)
             }
@@ -87,9 +93,10 @@ impl Desk {
     async fn take_ask(&self, Link { origin, down }: &Link, ask: Ask) -> Result<(), Error> {
         let (id, mut space) = (ask.id.clone(), ask.card.space.clone());
         self.keep_within(origin, &mut space);
-        let asked = match space == ask.card.space {
-            true => self.ask(self.is_shared().then_some(origin), ask).await,
-            false => Err(Error::Invalid("its space has changed; make the call again".into())),
+        let asked = match self.check_room(&origin.gate, &ask) {
+            Ok(()) if space == ask.card.space => self.ask(self.is_shared().then_some(origin), ask).await,
+            Ok(()) => Err(Error::Invalid("its space has changed; make the call again".into())),
+            Err(full) => Err(full),
         };
         match asked {
             Ok(Some(decision)) => drop(down.send(Down::Decision(decision))),

@@ -59,6 +59,7 @@ pub(crate) fn card() -> Card {
         action: Action::Shell { command: "echo 'Hello from Sayso'".into(), unsandboxed: false },
         arguments: serde_json::Map::new(),
         causes: vec![cause],
+        lists_all_causes: true,
         highlights: Vec::new(),
         question: None,
         at_terminal: false,

@@ -95,7 +95,8 @@ impl Desk {
         let _in_order = self.pending.announcing.lock().await;
         if self.with_live(&request.ask.id, |_| ()).is_none() {
             request.needs_passkey = self.needs_passkey(&request.ask.card);
-            lock(&self.pending.live).insert(request.ask.id.clone(), Live::new(request.clone()));
+            let live = Live::new(request.clone(), self.weigh(&request));
+            lock(&self.pending.live).insert(request.ask.id.clone(), live);
             self.publish_request(request);
         }
     }
@@ -125,7 +126,9 @@ impl Desk {
 
     async fn add(&self, id: &str, event: LiveEvent, change: impl FnOnce(&mut Request)) {
         let _in_order = self.pending.announcing.lock().await;
+        let bytes = self.weigh(&event);
         let changed = self.with_live(id, |live| {
+            live.bytes += bytes;
             change(&mut live.request);
             live.request.ask.card.space.clone()
         });
@@ -180,6 +183,12 @@ impl Desk {
 
     pub(crate) fn pending_ids(&self) -> Vec<String> {
         lock(&self.pending.live).keys().cloned().collect()
+    }
+
+    /// In bytes.
+    pub(crate) fn pending_sizes(&self, gate: &str) -> Vec<usize> {
+        let live = lock(&self.pending.live);
+        live.values().filter(|live| live.request.gate() == gate).map(|live| live.bytes).collect()
     }
 
     pub(crate) fn pending_count(&self) -> usize {

@@ -144,6 +144,10 @@ pub struct RecordEntry {
     pub cwd: String,
     /// The command, path or address.
     pub subject: String,
+    /// Of an MCP call. Long ones are cut.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<std::collections::HashMap<String, serde_json::Value>>)]
+    pub arguments: Option<serde_json::Map<String, serde_json::Value>>,
     pub risk: Risk,
     pub outcome: Outcome,
     pub why: String,

@@ -7,7 +7,7 @@ use sayso_agents::Stage;
 use sayso_engine::learning::Lesson;
 use sayso_engine::mask::{mask, mask_excerpts};
 use sayso_engine::trust::Offers;
-use sayso_engine::{Action, Outcome, highlight};
+use sayso_engine::{Action, Decider, Outcome, highlight};
 use sayso_protocol::journal::JudgedCall;
 use sayso_protocol::link::{Card, Cause};
 use serde_json::Value;
@@ -47,6 +47,7 @@ pub fn for_person(gate: &Gate, case: &Case, offers: Offers) -> Card {
                 remaining_arguments(&call.input, &call.action).into_iter().chain(why).collect()
             }
         },
+        lists_all_causes: asking.len() <= MAX_CAUSES,
         causes: asking.into_iter().take(MAX_CAUSES).map(Cause::from).collect(),
         highlights: if let Action::Shell { command, .. } = &call.action {
             highlight(command)
@@ -103,6 +104,10 @@ pub fn for_journal(gate: &Gate, case: &Case) -> JudgedCall {
         mask_excerpts(head(call.subject()), [&mut *target]);
         *target = clipped(target);
     }
+    // A rule with no name is known by its conditions, which may hold a secret.
+    if let Some(Decider::Rule { name, why }) = cause.as_mut().map(|cause| &mut cause.by) {
+        why.iter_mut().chain([name]).for_each(|text| *text = masked(text));
+    }
     let subject = masked(call.subject());
     JudgedCall {
         agent: call.agent.clone(),
@@ -118,7 +123,7 @@ pub fn for_journal(gate: &Gate, case: &Case) -> JudgedCall {
         outcome: case.verdict.outcome,
         risk: case.verdict.risk,
         cause,
-        matched: case.verdict.matched.clone(),
+        matched: case.verdict.matched.iter().map(|(outcome, title)| (*outcome, masked(title))).collect(),
         lesson: Lesson::of(call, &case.verdict, &case.source.surroundings),
     }
 }

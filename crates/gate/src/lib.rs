@@ -9,6 +9,7 @@ pub mod disk;
 mod errands;
 mod events;
 pub mod files;
+mod glimpse;
 mod holding;
 mod holds;
 mod journal;

@@ -75,7 +75,7 @@ async fn report(gate: &Gate, mut receipts: UnboundedReceiver<bool>, mut asked: U
         let agents = AGENTS.iter().chain([&(&Relayed as &dyn Agent)]).map(titled).collect();
         let state = PolicyState { mode, problems, controls: lock(&gate.controls).shown(gate.now()), agents };
         if told.as_ref() != Some(&state) {
-            state.problems.iter().for_each(|problem| tracing::warn!("{problem}"));
+            state.problems.iter().for_each(|problem| tracing::warn!("{}", crate::card::masked(problem)));
             gate.up.send(Up::Policy(state.clone())).ok();
             told = Some(state);
         }

@@ -13,12 +13,21 @@ const ALL_BYTES: usize = 2048;
 
 /// `kept` is the subject as the journal has it. If that was masked or cut, it is another call.
 pub fn of(call: &Call, kept: &str) -> Option<Outline> {
+    let mut outline = exact(call, kept)?;
+    if matches!(outline.action, Action::Mcp { .. }) && !outline.omitted.is_empty() {
+        outline.glimpse = crate::glimpse::of(&call.input);
+    }
+    Some(outline)
+}
+
+fn exact(call: &Call, kept: &str) -> Option<Outline> {
     (kept == call.subject()).then_some(())?;
     let mut action = unwritten(&call.action)?;
     subject_of(&mut action).into_iter().for_each(String::clear);
     // What an agent's own tools write or say is no part of the record.
     let keeps_text = matches!(action, Action::Mcp { .. } | Action::Other);
-    let mut outline = Outline { action, subject_in: None, arguments: Map::new(), omitted: Vec::new() };
+    let mut outline =
+        Outline { action, subject_in: None, arguments: Map::new(), omitted: Vec::new(), glimpse: Map::new() };
     let arguments = call.input.as_object()?;
     if arguments.len() > MOST_ARGUMENTS || !arguments.keys().all(|name| is_plain(name, NAME_BYTES)) {
         outline.omitted.push("*".into());
@@ -113,7 +122,7 @@ mod tests {
 
     fn check(action: Action, input: Value, expected: Value) {
         let call = Call { agent: "claude".into(), tool: "T".into(), cwd: "/".into(), action, input };
-        let mut found = json!(of(&call, &masked(call.subject())));
+        let mut found = json!(exact(&call, &masked(call.subject())));
         found.as_object_mut().map(|outline| outline.shift_remove("action"));
         assert_eq!(found, expected);
     }

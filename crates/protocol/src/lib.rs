@@ -17,4 +17,5 @@ pub mod team;
 pub mod text;
 pub mod tools;
 pub mod trust;
+pub mod weight;
 pub mod words;

@@ -1,6 +1,6 @@
 //! The messages between a gate and the desk.
 
-use sayso_engine::mask::{mask_excerpts, mask_whole};
+use sayso_engine::mask::{asks_for_secret, mask_excerpts, mask_whole};
 use sayso_engine::policy::Terms;
 use sayso_engine::trust::{Offers, Scope};
 use sayso_engine::{Action, Decider, Highlight, Mode, Question, Reason, Risk, Span, may_hold_secrets};
@@ -17,6 +17,8 @@ use crate::trust::Controls;
 
 /// How many edits of one command the gate and the desk keep. A decision can name any of them.
 pub const MAX_EDITS: usize = 8;
+/// How much of a call a person may have read, and so may quote.
+const REPLIED_BYTES: usize = 64 << 10;
 
 /// From the gate to the desk. None of these can decide a request.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -119,6 +121,9 @@ pub struct Card {
     pub arguments: serde_json::Map<String, serde_json::Value>,
     /// Why it stopped, riskiest first.
     pub causes: Vec<Cause>,
+    /// Unless this is set, parts of the call that no cause marks may have made it stop too.
+    #[serde(default)]
+    pub lists_all_causes: bool,
     /// For a shell command.
     pub highlights: Vec<Highlight>,
     /// Set when the agent asks a question, and not for leave to act.
@@ -144,10 +149,14 @@ impl Card {
     pub fn masked_by_context(&self) -> Self {
         let mut card = self.clone();
         let writes_secret = card.causes.iter().any(|cause| cause.reason == Reason::WriteSecret.code());
-        if let Action::Shell { command, .. } = &mut card.action {
-            mask_excerpts(command, card.causes.iter_mut().filter_map(|cause| cause.target.as_mut()));
-            return card;
-        }
+        // A description may repeat what only the command shows to be a secret.
+        let is_shell = matches!(card.action, Action::Shell { .. });
+        let notes = card.arguments.values_mut().filter_map(|value| match value {
+            serde_json::Value::String(text) if is_shell => Some(text),
+            _ => None,
+        });
+        let targets = card.causes.iter_mut().filter_map(|cause| cause.target.as_mut());
+        mask_excerpts(self.action.subject().unwrap_or_default(), targets.chain(notes));
         let written = secrets_written(&mut card.action, writes_secret);
         if written.is_empty() {
             return card;
@@ -156,13 +165,34 @@ impl Card {
         card.arguments.values_mut().for_each(mask_whole);
         card
     }
+
+    /// Masks what a person wrote in answer to this card, which may repeat its secrets or give one that it asks for.
+    pub fn mask_reply(&self, message: &mut Option<String>, answers: &mut [String]) {
+        if let Some(Question::Choices { choices }) = &self.question {
+            for (choice, answer) in choices.iter().zip(&mut *answers) {
+                let is_option = |label: &str| choice.options.iter().any(|option| option.label == label);
+                if asks_for_secret(&choice.question)
+                    && !is_option(answer)
+                    && !answer.split(", ").all(is_option)
+                {
+                    *answer = "*".repeat(answer.len());
+                }
+            }
+        }
+        if message.is_some() || !answers.is_empty() {
+            let arguments = serde_json::to_string(&self.arguments).unwrap_or_default();
+            let parts = [self.action.subject().unwrap_or_default(), &arguments];
+            let source = parts.map(|text| &text[..text.floor_char_boundary(REPLIED_BYTES)]).join("\n");
+            mask_excerpts(&source, message.iter_mut().chain(answers));
+        }
+    }
 }
 
 /// What goes into a file of secrets is one, whatever it looks like.
 fn secrets_written(action: &mut Action, writes_secret: bool) -> Vec<&mut String> {
     match action {
-        Action::Write { content, .. } if writes_secret => vec![content],
-        Action::Edit { old, new, .. } if writes_secret => vec![old, new],
+        Action::Write { path, content } if writes_secret || may_hold_secrets(path.as_ref()) => vec![content],
+        Action::Edit { path, old, new } if writes_secret || may_hold_secrets(path.as_ref()) => vec![old, new],
         // A rule may have cleared the secret file, so that another one made the patch ask.
         Action::Patch { files, .. } => (files.iter_mut())
             .filter(|file| writes_secret || file.paths().any(|path| may_hold_secrets(path.as_ref())))

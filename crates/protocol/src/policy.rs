@@ -36,6 +36,9 @@ pub struct Outline {
     /// The arguments that were not kept. `*` stands for some that are not named.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub omitted: Vec<String>,
+    /// Where some of an MCP call's are omitted: all of them, masked and cut. For people, and not for judging.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub glimpse: Map<String, Value>,
 }
 
 /// A call to judge under two policies. Nothing runs it.
@@ -62,6 +65,14 @@ pub struct Trial {
     pub cause: Option<Cause>,
 }
 
+impl Outline {
+    /// What the record shows of an MCP call's arguments.
+    pub fn shown_arguments(self) -> Option<Map<String, Value>> {
+        let shown = if self.omitted.is_empty() { self.arguments } else { self.glimpse };
+        Some(shown).filter(|shown| matches!(self.action, Action::Mcp { .. }) && !shown.is_empty())
+    }
+}
+
 impl TrialCall {
     /// The call as Claude Code would make it. `arguments` are those besides the subject.
     pub fn sample(mut action: Action, arguments: Map<String, Value>, cwd: Option<String>) -> Self {
@@ -76,8 +87,13 @@ impl TrialCall {
             _ => (String::new(), None),
         };
         let subject = subject_of(&mut action).map(std::mem::take).unwrap_or_default();
-        let outline =
-            Outline { action, subject_in: subject_in.map(Into::into), arguments, omitted: Vec::new() };
+        let outline = Outline {
+            action,
+            subject_in: subject_in.map(Into::into),
+            arguments,
+            omitted: Vec::new(),
+            glimpse: Map::new(),
+        };
         Self { agent: "claude".into(), tool, cwd, project: None, subject, outline }
     }
 }

@@ -1,11 +1,11 @@
 //! The policies that a replay judges by.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, anyhow};
+use sayso_agents::text_file;
 use sayso_engine::policy::{Document, Place, Policy};
 use sayso_gate::disk::Disk;
 
@@ -39,7 +39,8 @@ impl Policies {
 }
 
 pub fn read(file: &Path, home: &Path) -> anyhow::Result<Document> {
-    let text = fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?;
+    let text = text_file::read(file, text_file::OWN_MEBIBYTES)
+        .with_context(|| format!("cannot read {}", file.display()))?;
     let loaded = Policy::load(&text, &Place { home, facts: &Disk::default() });
     loaded
         .and_then(|_| Document::parse(&text))

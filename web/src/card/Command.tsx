@@ -5,9 +5,6 @@ import { useToggle } from "../ui/useToggle";
 import { say } from "../words";
 import { fold, type Piece, stretches } from "./marks";
 
-/** The gate lists no more causes than this, so a full list may leave a flagged part unmarked. */
-const MOST_CAUSES = 200;
-
 const coloured = (pieces: Piece[]) =>
   pieces.map(({ text, syntax }) => (
     <span data-syntax={syntax}>
@@ -16,15 +13,16 @@ const coloured = (pieces: Piece[]) =>
   ));
 
 /** A shell command. Only what is known to be unflagged starts folded. */
-export function Command({ command, card: { causes, highlights } }: { command: string; card: Card }) {
+export function Command({ command, card }: { command: string; card: Card }) {
+  const { causes, highlights, lists_all_causes } = card;
   const [expanded, toggle] = useToggle();
   const parts = useMemo(() => {
-    const allMarked = causes.length < MOST_CAUSES && causes.every(({ span }) => span);
+    const allMarked = lists_all_causes && causes.every(({ span }) => span);
     return stretches(command, causes, highlights).map((stretch) => {
       const folded = allMarked ? fold(stretch) : undefined;
       return { ...stretch, folded: folded && !hasUnseen(folded.hidden) ? folded : undefined };
     });
-  }, [command, causes, highlights]);
+  }, [command, causes, highlights, lists_all_causes]);
 
   return (
     <>

@@ -1,7 +1,7 @@
 //! Changes to several files, made in memory, so that none is written unless all can be.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use serde_json::Value;
 
@@ -52,7 +52,7 @@ impl Draft {
         if let Some(change) = self.changes.iter().find(|change| change.path == path) {
             return Ok(change.text.clone());
         }
-        match fs::read_to_string(path) {
+        match crate::text_file::read(path, crate::text_file::SETTINGS_MEBIBYTES) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             text => text.map(Some).map_err(|error| InstallError::Unreadable(path.into(), error)),
         }

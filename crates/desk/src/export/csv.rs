@@ -21,15 +21,27 @@ pub fn line(row: &Value) -> String {
         };
         // Sayso's own times have a zone, and no spreadsheet takes such a one for its own.
         let guard = if !name.ends_with("time") && needs_guard(text) { "'" } else { "" };
-        format!("\"{guard}{}\"", text.replace('"', "\"\""))
+        format!("\"{guard}{}\"", guard_pieces(text).replace('"', "\"\""))
     });
     Vec::from_iter(cells).join(",") + "\r\n"
 }
 
+/// A spreadsheet that splits on semicolons or tabs sees no quotes around our cells, so it starts a cell after
+/// each of those and after each line break. Apostrophes before a formula get another, so that this can be undone.
+fn guard_pieces(text: &str) -> String {
+    let guarded = text.split_inclusive([';', '\t', '\r', '\n']).enumerate().flat_map(|(index, piece)| {
+        let core = piece.trim_start_matches(|letter| is_blank(letter) || matches!(letter, '"' | '\''));
+        [if index > 0 && core.starts_with(|first| FORMULA_STARTS.contains(first)) { "'" } else { "" }, piece]
+    });
+    guarded.collect()
+}
+
+fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || letter.is_control() || "\u{200b}\u{feff}".contains(letter)
+}
+
 /// A text that starts with an apostrophe gets another, so taking one off always gives the text back.
 fn needs_guard(text: &str) -> bool {
-    let is_blank =
-        |letter: char| letter.is_whitespace() || letter.is_control() || "\u{200b}\u{feff}".contains(letter);
     let core = text.trim_matches(is_blank);
     text.starts_with(['\'', '\t', '\r', '\n'])
         || core.starts_with(|first| FORMULA_STARTS.contains(first) || first == '#')
@@ -63,7 +75,7 @@ mod tests {
             "-rf",
             "@SUM(A1)",
             "  =cmd",
-            "\n=cmd",
+            "\ncmd",
             "\u{a0}\u{feff}=cmd",
             "＝1",
             "\tx",
@@ -85,6 +97,16 @@ mod tests {
         }
         for text in ["ls -1", "7z x a.7z", "a=1", "/tmp/1", "may", "한글, 中文", ""] {
             assert_eq!(line(&json!({"subject": text})), format!("\"{text}\"\r\n"));
+        }
+        let split = [
+            ("a;=1;b", "a;'=1;b"),
+            ("a\t @b\r\n-c", "a\t' @b\r\n'-c"),
+            ("a;\"+1", "a;'\"\"+1"),
+            ("a;'=1;'b'; ls -1", "a;''=1;'b'; ls -1"),
+            ("\n=cmd", "'\n'=cmd"),
+        ];
+        for (text, cell) in split {
+            assert_eq!(line(&json!({"subject": text})), format!("\"{cell}\"\r\n"));
         }
         let row = json!({"time": "2026-01-02T03:04:05.000Z", "rule": null, "subject": "echo \"a\"\nls"});
         assert_eq!(head(&row), "\u{feff}time,rule,subject\r\n");

@@ -2,6 +2,7 @@
 
 mod access;
 mod assets;
+mod connections;
 mod insight;
 mod link;
 mod live;
@@ -22,7 +23,6 @@ pub use access::Address;
 use axum::extract::DefaultBodyLimit;
 use axum::extract::rejection::JsonRejection;
 use axum::routing::{any, get};
-use axum::serve::ListenerExt;
 use axum::{Extension, Json, Router, middleware};
 use tokio::net::TcpListener;
 use utoipa::OpenApi;
@@ -110,6 +110,6 @@ pub async fn serve(notifier: Arc<Notifier>, listener: TcpListener) -> std::io::R
         // Past the guard, since a load balancer calls a desk by its address and not by its name.
         .merge(if app.desk.is_shared() { operations::routes() } else { Router::new() })
         .with_state(app);
-    // Small messages must not wait for more to join them.
-    axum::serve(listener.tap_io(|connection| drop(connection.set_nodelay(true))), router).await
+    connections::serve(listener, router, connections::LIMITS).await;
+    Ok(())
 }

@@ -94,7 +94,8 @@ impl Desk {
         };
         let (matches, mut idle) = (self.store.last_matches(slice).await?, Vec::new());
         for rule in &document.rules {
-            let (outcome, title) = (rule.outcome, rule.title());
+            // As the journal has it.
+            let (outcome, title) = (rule.outcome, sayso_engine::mask::mask(&rule.title()).into_owned());
             let last_at = matches.get(&rule_key(outcome, &title)?).copied();
             if last_at.is_none_or(|at| at < slice.time.start) {
                 idle.push(IdleRule { title, outcome, last_at });

@@ -11,6 +11,9 @@ use crate::Error;
 use crate::export::Exported;
 use crate::views::{RecordEntry, RecordPage};
 
+/// SQLite fails on a much longer pattern.
+const MAX_SEARCH_BYTES: usize = 1000;
+
 /// The calls from a time up to a time and a sequence number.
 type Span = (Millis, (Millis, i64));
 
@@ -62,6 +65,9 @@ impl Store {
     async fn page(&self, space: &str, limit: u32, page: &RecordPage) -> Result<Vec<AnyRow>, Error> {
         if [&page.search, &page.session, &page.before].into_iter().flatten().any(|text| text.contains('\0')) {
             return Err(Error::Invalid("A filter holds a NUL character.".into()));
+        }
+        if page.search.as_ref().is_some_and(|text| text.len() > MAX_SEARCH_BYTES) {
+            return Err(Error::Invalid(format!("A search is {MAX_SEARCH_BYTES} bytes at most.")));
         }
         let end: (Millis, i64) = match &page.before {
             None => (i64::MAX, 0),

@@ -42,6 +42,27 @@ impl Store {
         Ok(all.into_iter().find(|known| is_same_name(known, name)))
     }
 
+    /// Whether the operator has given this member a role since the name was last free.
+    pub async fn is_vouched_for(&self, member: &str) -> Result<bool, Error> {
+        // Within one millisecond, what does not vouch comes last.
+        let select = sqlx::query_as(
+            "SELECT space, device_id, change FROM changes ORDER BY changed_at, (device_id IS NOT NULL)",
+        );
+        let changes: Vec<(String, Option<String>, String)> = select.fetch_all(&self.pool).await?;
+        let (mut spaces, mut is_vouched) = (HashSet::new(), false);
+        for (space, device, change) in changes {
+            match serde_json::from_str(&change)? {
+                Change::Role { name, .. } if name == member => {
+                    is_vouched = device.is_none() || (is_vouched && !spaces.is_empty());
+                    spaces.insert(space);
+                }
+                Change::MemberRemoved { name } if name == member => drop(spaces.remove(&space)),
+                _ => {}
+            }
+        }
+        Ok(is_vouched)
+    }
+
     /// With no role, removes the member from the space. Returns the devices that this revokes.
     pub async fn set_role(
         &self,

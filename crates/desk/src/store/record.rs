@@ -6,6 +6,7 @@ use sayso_engine::Judged;
 use sayso_protocol::clock::Millis;
 use sayso_protocol::journal::{Entry, Fact, JudgedCall};
 use sayso_protocol::link::Cause;
+use sayso_protocol::policy::Outline;
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Row, query};
 
@@ -117,6 +118,8 @@ pub(super) fn entry(row: &AnyRow) -> Result<RecordEntry, Error> {
     let cause: Option<Judged> = cause.as_deref().map(serde_json::from_str).transpose()?;
     let (why, rule) =
         cause.as_ref().map(Cause::from).map(|cause| (cause.why, cause.rule)).unwrap_or_default();
+    let outline: Option<String> = row.try_get("outline")?;
+    let outline: Option<Outline> = outline.as_deref().map(serde_json::from_str).transpose()?;
     Ok(RecordEntry {
         id: row.try_get("id")?,
         at: row.try_get("judged_at")?,
@@ -125,6 +128,7 @@ pub(super) fn entry(row: &AnyRow) -> Result<RecordEntry, Error> {
         tool: row.try_get("tool")?,
         cwd: row.try_get("cwd")?,
         subject: row.try_get("subject")?,
+        arguments: outline.and_then(Outline::shown_arguments),
         risk: variant(row, "risk")?,
         outcome: variant(row, "outcome")?,
         why,

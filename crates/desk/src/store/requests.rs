@@ -21,7 +21,7 @@ pub struct Settlement<'a> {
     pub message: Option<&'a str>,
     pub edited: Option<&'a str>,
     pub scope: Option<Scope>,
-    /// Kept whole until the gate has it.
+    /// Kept, with secrets masked, until the gate has it.
     pub decision: Option<&'a Decision>,
 }
 
@@ -136,7 +136,7 @@ impl Store {
         Ok(json.as_deref().map(serde_json::from_str).transpose()?)
     }
 
-    /// Ends the requests that were due by `moment`, and forgets the whole decisions that no gate needs any more.
+    /// Ends the requests that were due by `moment`, and forgets the decisions that no gate needs any more.
     pub async fn expire(&self, moment: Millis) -> Result<(), Error> {
         let expire = query(
             "UPDATE requests SET state = 'expired', settled_at = deadline WHERE state = 'pending' AND deadline < $1",

@@ -8,14 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Caller;
 use super::views::{Change, Joined, NewInvitation, Origin, Role};
-use crate::devices::{checked_name, new_token};
+use crate::devices::{LONG_GROUPS, checked_name, new_token};
 use crate::gossip::Gossip;
 use crate::views::{DeviceKind, NewDevice};
 use crate::{Desk, Error};
 
-/// An invitation has to reach another person, so it lasts longer than a pairing code, and is longer.
+/// An invitation has to reach another person, so it lasts longer than a pairing code.
 const LIFE: Duration = Duration::from_secs(24 * 60 * 60);
-const CODE_GROUPS: usize = 4;
 
 /// Whom a code enrols.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -33,12 +32,26 @@ pub enum Invited {
 }
 
 impl Desk {
-    /// For whoever has the database's address. It makes the space if that is missing, and always gives a code.
+    /// For whoever has the database's address. It makes the space if that is missing, and gives a member a code too.
     pub async fn invite_by_operator(&self, space: &str, invitation: NewInvitation) -> Result<String, Error> {
-        checked_name(&invitation.name)?;
+        let known = self.store.member_like(checked_name(&invitation.name)?).await?;
+        // Any admin can make a member of any free name, and keep that member's devices.
+        if let (Some(name), Some(role), false) = (known, invitation.role, invitation.is_member)
+            && !self.store.is_vouched_for(&name).await?
+        {
+            let roles = self.store.roles(&name).await?;
+            if roles.get(&space.trim().to_ascii_lowercase()) == Some(&role) {
+                return Ok(self.code(Some(&Invited::Member { name }), LONG_GROUPS, LIFE).await?.0);
+            }
+            let spaces = Vec::from_iter(roles.into_keys()).join(", ");
+            return Err(Error::Conflict(format!(
+                "An admin has made {name} a member already, in: {spaces}. Whoever has that member's devices \
+                 would get this role. Add --existing if you mean them, or choose another name."
+            )));
+        }
         let space = self.add_space(space, None).await?.0;
         let invited = self.admit(&space, invitation, None).await?.0;
-        Ok(self.code(Some(&invited), CODE_GROUPS, LIFE).await?.0)
+        Ok(self.code(Some(&invited), LONG_GROUPS, LIFE).await?.0)
     }
 
     /// Gives no code for someone who is a member already: it would let this admin act as them in other spaces.
@@ -49,7 +62,7 @@ impl Desk {
     ) -> Result<Option<(String, Millis)>, Error> {
         self.guard_looser(caller, |space| space == caller.space).await?;
         match self.admit(&caller.space, invitation, Some(caller)).await? {
-            (invited, true) => self.code(Some(&invited), CODE_GROUPS, LIFE).await.map(Some),
+            (invited, true) => self.code(Some(&invited), LONG_GROUPS, LIFE).await.map(Some),
             (_, false) => Ok(None),
         }
     }

@@ -5,6 +5,7 @@ mod caller;
 mod changes;
 mod enrolment;
 pub mod passkeys;
+pub(crate) mod room;
 mod spaces;
 mod sweep;
 pub mod views;

@@ -16,13 +16,15 @@ use super::{
 };
 use crate::{Outcome, Reason, Risk};
 
-/// An agent can write a project's file, so the memory that it can claim is bounded.
+/// A compiled pattern takes a thousand times the memory of its text.
+const MOST_PATTERNS: usize = 5000;
+/// An agent can write a project's file, so it may claim far less.
 const MOST_PROJECT_PATTERNS: usize = 100;
 
 impl Policy {
     /// Loads the user's policy.
     pub fn load(text: &str, place: &Place) -> Result<Self, Problem> {
-        Compiler { place, patterns_left: usize::MAX, at_fault: String::new(), policy: Self::default() }
+        Compiler { place, patterns_left: MOST_PATTERNS, at_fault: String::new(), policy: Self::default() }
             .compile(text, true)
     }
 
@@ -34,8 +36,12 @@ impl Policy {
 
     /// A policy of these rules alone.
     pub fn of_rules(rules: &[Rule], place: &Place) -> Result<Self, String> {
-        let mut compiler =
-            Compiler { place, patterns_left: usize::MAX, at_fault: String::new(), policy: Self::default() };
+        let mut compiler = Compiler {
+            place,
+            patterns_left: MOST_PATTERNS,
+            at_fault: String::new(),
+            policy: Self::default(),
+        };
         rules.iter().try_for_each(|rule| compiler.add(rule))?;
         Ok(compiler.policy)
     }
@@ -257,7 +263,11 @@ impl Compiler<'_> {
     }
 
     fn count_pattern(&mut self) -> Result<(), String> {
-        let too_many = || format!("a project's file may hold {MOST_PROJECT_PATTERNS} patterns; join some");
+        let too_many = || {
+            format!(
+                "a policy may hold {MOST_PATTERNS} patterns, and a project's file may hold {MOST_PROJECT_PATTERNS} patterns; join some"
+            )
+        };
         self.patterns_left = self.patterns_left.checked_sub(1).ok_or_else(too_many)?;
         Ok(())
     }
