@@ -87,6 +87,10 @@ fn guessing_codes_is_rate_limited() {
     let code = new_code(&daemon);
     assert!((0..10).all(|_| pair(&daemon, "0000-0000").0 == 401));
     assert_eq!(pair(&daemon, &code).0, 429);
+    // Nobody could guess the longer code that is given meanwhile, so the guesser shuts nobody out.
+    let longer = new_code(&daemon);
+    assert_eq!(pair(&daemon, &"0".repeat(16)).0, 429);
+    assert_eq!((longer.len(), pair(&daemon, &longer).0), (19, 200));
 }
 
 #[test]

@@ -16,19 +16,19 @@ use crate::support::{Home, POLICY};
 const HOOK: &str = env!("CARGO_BIN_EXE_sayso-hook");
 
 impl Home {
-    fn send_as(&self, agent_and_flags: &str, payload: &Value) -> Process {
+    pub fn send_as(&self, agent_and_flags: &str, payload: &Value) -> Process {
         Process::with_input(self.command(HOOK, agent_and_flags), payload.to_string().as_bytes())
     }
 
-    fn codex(&self, tool: &str, command: &str) -> Value {
+    pub fn codex(&self, tool: &str, command: &str) -> Value {
         with(&self.call(tool, json!({"command": command})), json!({"turn_id": "first"}))
     }
 
-    fn patch(&self, body: &str) -> Value {
+    pub fn patch(&self, body: &str) -> Value {
         self.codex("apply_patch", &format!("*** Begin Patch\n{body}\n*** End Patch"))
     }
 
-    fn gemini(&self, tool: &str, input: Value) -> Value {
+    pub fn gemini(&self, tool: &str, input: Value) -> Value {
         with(&self.call(tool, input), json!({"hook_event_name": "BeforeTool"}))
     }
 }

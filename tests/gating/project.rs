@@ -10,15 +10,17 @@ fn root() -> &'static Path {
 }
 
 #[test]
-fn every_promise_names_a_test_that_exists() {
+fn every_promise_and_limit_names_a_test_that_exists() {
     let files =
         ["src", "tests", "crates", "web/e2e"].into_iter().flat_map(|folder| everything(&root().join(folder)));
     let tests: String = files.filter_map(|file| fs::read_to_string(file).ok()).collect();
-    let security = fs::read_to_string(root().join("docs/security.md")).unwrap();
-    let promises = security.split_once("## Promises").unwrap().1.split("\n## ").next().unwrap();
-    let rows: Vec<&str> =
-        promises.lines().filter(|line| line.starts_with("| ") && !line.starts_with("| Promise")).collect();
-    assert!(rows.len() > 20);
+    let read = |page: &str| fs::read_to_string(root().join("docs").join(page)).unwrap();
+    let pages = read("security.md") + &read("limits.md");
+    let tables = pages
+        .split("\n\n")
+        .filter(|table| table.lines().next().is_some_and(|head| head.ends_with("| Tests |")));
+    let rows: Vec<&str> = tables.flat_map(|table| table.lines().skip(2)).collect();
+    assert!(rows.len() > 140);
     for row in rows {
         let names: Vec<&str> = row.rsplit('|').nth(1).unwrap().split('`').skip(1).step_by(2).collect();
         assert!(!names.is_empty(), "{row}");

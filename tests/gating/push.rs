@@ -30,7 +30,7 @@ impl Phone {
         daemon.http(method, path, &[("authorization", &self.authorization)], body)
     }
 
-    fn subscribe(&self, daemon: &Daemon, service: &Mock, key: &str) -> (u16, Value) {
+    pub fn subscribe(&self, daemon: &Daemon, service: &Mock, key: &str) -> (u16, Value) {
         let keys = json!({"p256dh": key, "auth": "AAAAAAAAAAAAAAAAAAAAAA"});
         let subscription = json!({"endpoint": format!("{}/{}", service.url, self.id), "keys": keys});
         self.api(daemon, "PUT", "/api/push", &subscription)

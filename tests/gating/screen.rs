@@ -8,7 +8,7 @@ use tungstenite::{ClientRequestBuilder, Message, WebSocket};
 use crate::daemon::Daemon;
 use crate::process::PATIENCE;
 
-pub struct Screen(WebSocket<TcpStream>);
+pub struct Screen(pub WebSocket<TcpStream>);
 
 impl Screen {
     /// `None` if the desk refuses.

@@ -16,7 +16,7 @@ use crate::process::{Process, Said, eventually};
 use crate::support::Home;
 
 pub const TOKEN: &str = "123456:mock-token";
-const OWNER: i64 = 7_000_000_001;
+pub const OWNER: i64 = 7_000_000_001;
 const STRANGER: i64 = 42;
 
 pub struct Telegram {
@@ -133,7 +133,7 @@ impl Telegram {
     }
 
     #[track_caller]
-    fn shows(&self, parts: &[&str]) -> Message {
+    pub fn shows(&self, parts: &[&str]) -> Message {
         eventually(|| {
             self.messages().into_iter().find(|message| parts.iter().all(|part| message.text().contains(part)))
         })
@@ -159,7 +159,7 @@ fn set_up(daemon: &Daemon, token: &str) -> String {
     printed
 }
 
-fn start_command(daemon: &Daemon) -> String {
+pub fn start_command(daemon: &Daemon) -> String {
     let printed = set_up(daemon, TOKEN);
     let code = printed.split_once("https://t.me/my_sayso_bot?start=").unwrap().1.split('"').next();
     format!("/start {}", code.unwrap())

@@ -5,9 +5,11 @@ mod endpoint;
 mod holding;
 mod hooks;
 mod lifetime;
+mod limits;
 mod passing;
 mod remote;
 mod rounds;
+pub mod secrets;
 mod server;
 
 use std::io::{BufRead, BufReader};
@@ -56,7 +58,7 @@ impl Rig {
 
     fn to(home: &Home, front: Transport, server: Server, flags: &str) -> Self {
         let listen = if front == Http { "--listen 127.0.0.1:0" } else { "" };
-        let mut relay = home.sayso(&format!("mcp --name mail {listen} {flags} {}", server.arguments));
+        let mut relay = home.capped(&format!("mcp --name mail {listen} {flags} {}", server.arguments));
         relay.env("PATH", "/usr/bin:/bin").env("SECRET", "upstream-secret");
         let mut process = Process(relay.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
         let mut output = BufReader::new(process.0.stdout.take().unwrap());

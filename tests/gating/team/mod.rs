@@ -2,6 +2,7 @@
 
 mod approvers;
 mod faults;
+mod limits;
 mod moving;
 mod notices;
 #[path = "../../support/postgres.rs"]
@@ -9,6 +10,7 @@ mod notices;
 mod postgres;
 mod routes;
 mod screens;
+mod secrets;
 mod spaces;
 mod terminal;
 
