@@ -33,8 +33,8 @@ impl Day<'_> {
         let cards = asked.map(|call| format!("requests/{}", call["id"].as_str().unwrap()));
         let reports = [
             "record?limit=1000",
-            "export",
-            "export?format=csv",
+            "record/export",
+            "record/export?format=csv",
             "stats",
             "suggestions",
             "sessions",
