@@ -92,8 +92,13 @@ test("an edit of the file merges, and a real conflict keeps the draft", async ({
   await app.open("Rules");
   await builder.button(/make/).click();
   await page.getByRole("radio", { name: "Ask" }).check();
+  await expect(builder.button("Save rule")).toBeEnabled();
+  // The tap comes while the page is still finding out what the edit changes.
+  await page.route("**/api/policy/impact", () => {});
   home.write(POLICY, MAKE + byHand);
+  await expect(builder.impact.locator("[aria-busy=true]")).toBeAttached();
   await builder.save();
+  await page.unroute("**/api/policy/impact");
   expect(policyOf(home)).toBe(MAKE.replace("allow", "ask") + byHand);
 
   await builder.button(/make/).click();

@@ -88,7 +88,7 @@ type Props = {
 };
 
 export function Review({ change, lack, action, delayMs, onSaved }: Props) {
-  const { value, problem, stale } = useReply(change, rulesApi.impact, delayMs);
+  const { value, problem, stale, answered } = useReply(change, rulesApi.impact, delayMs);
   // A shared desk can save with no machine linked to try the change on. It checks the change as it saves.
   const task = useTask();
   async function save(seen: Change) {
@@ -110,7 +110,8 @@ export function Review({ change, lack, action, delayMs, onSaved }: Props) {
         type="button"
         class="button"
         data-kind={change?.type === "remove" ? "danger" : "primary"}
-        disabled={stale || (!value && !isShared.value) || task.busy.value}
+        // Another's change of the policy must not swallow a tap: the desk merges it, or refuses.
+        disabled={!answered || (!value && !isShared.value) || task.busy.value}
         onClick={() => change && task.run(() => save(change))}
       >
         {action}

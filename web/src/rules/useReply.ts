@@ -4,8 +4,11 @@ import { snapshots } from "../api/live";
 import { written } from "./api";
 import { stringify } from "./exact";
 
-/** A reply that is `stale` answers an earlier question. It stays on show, so that the page does not jump. */
-export type Reply<Value> = { value?: Value; problem?: string; stale: boolean };
+/**
+ * A `stale` reply is being replaced, and stays on show so that the page does not jump.
+ * One that is `answered` is at least about this question, though the policy may have changed since.
+ */
+export type Reply<Value> = { value?: Value; problem?: string; stale: boolean; answered: boolean };
 
 /** Asks once `question` has stood still for `delayMs`, and again when the policy changes or the desk is back. */
 export function useReply<Question, Value>(
@@ -13,8 +16,9 @@ export function useReply<Question, Value>(
   ask: (question: Question) => Promise<Value>,
   delayMs = 0,
 ): Reply<Value> {
-  const key = stringify([question, written.value?.version, snapshots.value]);
-  const [last, setLast] = useState<{ key?: string; value?: Value; problem?: string }>({});
+  const asked = stringify([question]);
+  const key = stringify([asked, written.value?.version, snapshots.value]);
+  const [last, setLast] = useState<{ key?: string; asked?: string; value?: Value; problem?: string }>({});
   useEffect(() => {
     if (question === undefined) return setLast({});
     let isWanted = true;
@@ -23,12 +27,13 @@ export function useReply<Question, Value>(
         (value) => ({ value }),
         (error) => ({ problem: messageOf(error) }),
       );
-      if (isWanted) setLast({ key, ...reply });
+      if (isWanted) setLast({ key, asked, ...reply });
     }, delayMs);
     return () => {
       isWanted = false;
       clearTimeout(timer);
     };
   }, [key]);
-  return question === undefined ? { stale: true } : { ...last, stale: last.key !== key };
+  if (question === undefined) return { stale: true, answered: false };
+  return { value: last.value, problem: last.problem, stale: last.key !== key, answered: last.asked === asked };
 }
