@@ -1,8 +1,6 @@
 #!/usr/bin/env python3
 """Loads shared desks with many gates and pending requests, and times an answer's way to its gate.
 
-    bench/fleet.py --database postgres://USER@HOST/EMPTY_DATABASE
-
 The gates here speak the real link, but judge nothing. One real gate with a real hook waits among them, and gives the
 whole time from an answer to the hook's exit. With PostgreSQL there are two desks, and half of the answers cross.
 """
@@ -11,9 +9,7 @@ whole time from an answer to the hook's exit. With PostgreSQL there are two desk
 
 import argparse
 import asyncio
-import http.client
 import json
-import os
 import random
 import resource
 import secrets
@@ -21,11 +17,11 @@ import struct
 import subprocess
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
-Json = dict[str, Any]
+from rig import Api, Json, Times, mebibytes, now, parser, since, spread
 
 
 class Desk:
@@ -34,23 +30,15 @@ class Desk:
         self.process = subprocess.Popen(argv, env={"HOME": home}, stdout=subprocess.PIPE, text=True)
         self.url = self.process.stdout.readline().split()[-1]
         self.port = int(self.url.rsplit(":", 1)[1])
-        self.connection = http.client.HTTPConnection("127.0.0.1", self.port)
+        self.api = Api(self.url)
 
     def call(self, method: str, path: str, token: str = "", body: Json | None = None) -> Any:
-        headers = {"authorization": f"Bearer {token}", "content-type": "application/json"}
-        self.connection.request(method, f"/api/{path}", body and json.dumps(body).encode(), headers)
-        response = self.connection.getresponse()
-        answer = json.load(response)
-        if response.status != 200:
-            raise RuntimeError(f"{method} {path}: {answer}")
-        return answer
-
-    def mebibytes(self) -> int:
-        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.process.pid)])) // 1024
+        self.api.token = token
+        return self.api.call(method, path, body)
 
     def metric(self, name: str) -> int:
-        self.connection.request("GET", "/metrics")
-        lines = self.connection.getresponse().read().decode().splitlines()
+        self.api.connection.request("GET", "/metrics")
+        lines = self.api.response().read().decode().splitlines()
         return next(int(line.split()[1]) for line in lines if line.startswith(f"sayso_{name} "))
 
 
@@ -59,7 +47,7 @@ class Gate:
 
     def __init__(self, desk: Desk, token: str) -> None:
         self.desk, self.token = desk, token
-        self.decided: dict[str, asyncio.Future[float]] = {}
+        self.decided: dict[str, asyncio.Future[int]] = {}
 
     async def link(self) -> None:
         self.reader, self.writer = await asyncio.open_connection("127.0.0.1", self.desk.port)
@@ -80,10 +68,10 @@ class Gate:
         self.writer.write(b"\x81" + length + bytes(4) + text)
 
     def ask(self, card: Json) -> Json:
-        now = int(time.time() * 1000)
+        created = int(time.time() * 1000)
         ask = {"id": secrets.token_hex(8), "digest": secrets.token_hex(32), "card": card}
         self.decided[ask["id"]] = asyncio.get_running_loop().create_future()
-        self.send({"type": "ask", "created_at": now, "deadline": now + 3_600_000, **ask})
+        self.send({"type": "ask", "created_at": created, "deadline": created + 3_600_000, **ask})
         return ask
 
     async def ping(self) -> None:
@@ -101,12 +89,7 @@ class Gate:
             message = json.loads(text) if kind == 0x81 else {}
             # Two desks may both pass a decision on.
             if message.get("type") == "decision" and not self.decided[message["id"]].done():
-                self.decided[message["id"]].set_result(time.perf_counter())
-
-
-def report(name: str, seconds: list[float]) -> None:
-    p50, p99 = (sorted(seconds)[int(len(seconds) * share)] * 1000 for share in (0.5, 0.99))
-    print(f"{name:<44} p50 {p50:7.1f} ms   p99 {p99:7.1f} ms   ({len(seconds)})")
+                self.decided[message["id"]].set_result(now())
 
 
 async def until(desks: list[Desk], metric: str, wanted: int) -> None:
@@ -124,7 +107,7 @@ async def run(
         return subprocess.check_output(argv, env=env, text=True).strip()
 
     def memory(when: str) -> None:
-        print(f"{'Resident memory ' + when:<44} " + ", ".join(f"{desk.mebibytes()} MiB" for desk in desks))
+        print(f"Resident memory {when}:", ", ".join(f"{mebibytes(desk.process.pid):.0f} MiB" for desk in desks))
 
     admin = desks[0].call("POST", "join", body={"code": invite("admin", "admin"), "name": "bench"})["token"]
     subprocess.run([sayso, "join", desks[0].url, invite("gate", "real")], env=env, check=True, capture_output=True)
@@ -160,50 +143,45 @@ async def run(
         code = desks[0].call("POST", "space/invitations", admin, {"name": f"gate{number}"})["code"]["code"]
         token = desks[0].call("POST", "join", body={"code": code, "name": "bench"})["token"]
         gates.append(Gate(desks[number % len(desks)], token))
-    start = time.perf_counter()
+    start = now()
     for first in range(0, len(gates), 100):
         await asyncio.gather(*(gate.link() for gate in gates[first : first + 100]))
-    print(f"{f'{len(gates)} gates linked in':<44} {time.perf_counter() - start:.1f} s")
+    print(f"{len(gates)} gates linked in {since(start) / 1000:.1f} s")
     await asyncio.sleep(3)
     memory("with them")
 
-    start = time.perf_counter()
+    start = now()
     asks = [(gate, gate.ask(sample["card"])) for gate in (gates[n % len(gates)] for n in range(options.pending))]
     await until(desks, "pending_requests", options.pending)
-    print(f"{f'{options.pending} requests known to every desk in':<44} {time.perf_counter() - start:.1f} s")
+    print(f"{options.pending} requests known to every desk in {since(start) / 1000:.1f} s")
     memory("with those too")
 
-    times: dict[bool, list[float]] = {True: [], False: []}
+    times: Times = defaultdict(list)
     for gate, ask in random.sample(asks, min(options.answers, len(asks))):
-        desk, start = random.choice(desks), time.perf_counter()
+        desk, start = random.choice(desks), now()
         await asyncio.to_thread(approve, desk, ask)
-        times[desk is gate.desk].append(await gate.decided[ask["id"]] - start)
+        name = "To its gate, at the same desk" if desk is gate.desk else "To its gate, from the other desk"
+        times[name].append((await gate.decided[ask["id"]] - start) / 1e6)
         gate.ask(sample["card"])
         await asyncio.sleep(0.01)
-    for is_same, name in ((True, "Answer to gate, at its own desk"), (False, "Answer to gate, from the other desk")):
-        if times[is_same]:
-            report(name, times[is_same])
 
-    whole = []
     for _ in range(30):
         hook, request = await hook_asks()
-        start = time.perf_counter()
+        start = now()
         approve(screen, request)
         hook.wait()
-        whole.append(time.perf_counter() - start)
-    report("Answer to a real hook's exit", whole)
+        times["To a real hook's exit"].append(since(start))
     memory("at the end")
-    print(f"Load average: {os.getloadavg()[0]:.1f}")
+    spread(f"From an answer, with {options.gates} gates", times)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--database", required=True, help="an empty one, since this fills it")
-    parser.add_argument("--binaries", type=lambda path: Path(path).resolve(), default=ROOT / "target/release")
-    parser.add_argument("--gates", type=int, default=1000)
-    parser.add_argument("--pending", type=int, default=5000)
-    parser.add_argument("--answers", type=int, default=1000)
-    options = parser.parse_args()
+    arguments = parser(__doc__)
+    arguments.add_argument("--database", required=True, metavar="URL", help="an empty one, since this fills it")
+    arguments.add_argument("--gates", type=int, default=1000)
+    arguments.add_argument("--pending", type=int, default=5000)
+    arguments.add_argument("--answers", type=int, default=1000)
+    options = arguments.parse_args()
     resource.setrlimit(resource.RLIMIT_NOFILE, (options.gates + 256, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
     with tempfile.TemporaryDirectory() as home:
         count = 1 if options.database.startswith("sqlite") else 2

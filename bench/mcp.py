@@ -1,35 +1,32 @@
 #!/usr/bin/env python3
 """Times an allowed MCP call through Sayso's relay, beside two bridges that judge nothing.
 
-    bench/mcp.py --mcp-proxy PATH --supergateway PATH
-
 The call echoes its argument. In each round it takes every path once, in a fresh random order, so that the
 machine's noise falls on all of them alike. What a path adds is its time less that of the direct call: over
 HTTP if the path has an HTTP leg, else over stdio.
 
-supergateway listens on every interface. On Linux, keep it off the network with
-`unshare -rn sh -c 'ip link set lo up && bench/mcp.py ...'`.
+The peers are `mcp-proxy` and `supergateway`, where they are on the PATH. The second listens on every interface, so on
+Linux bench/all.py runs this in a network of its own.
 """
 
-import argparse
 import contextlib
 import http.client
 import json
 import os
 import random
 import shlex
+import shutil
 import signal
 import socket
 import sqlite3
 import subprocess
 import sys
-import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-from hook import ROOT, Bench, Json, percentile, since
+from rig import ROOT, Bench, Json, mebibytes, now, parser, percentile, since, table, throw_away
 
 SERVER = [sys.executable, str(ROOT / "bench/mcp_server.py")]
 VERSION = "2025-11-25"
@@ -50,7 +47,7 @@ class Route:
     def request(self, method: str, params: Json) -> tuple[float, Json]:
         self.calls += 1
         message = json.dumps({"jsonrpc": "2.0", "id": self.calls, "method": method, "params": params}).encode()
-        start = time.perf_counter_ns()
+        start = now()
         reply = self.exchange(message, True)
         return since(start), json.loads(reply[reply.index(b"{") :])["result"]
 
@@ -64,11 +61,11 @@ class Route:
         """In MiB: resident now, and on Linux the most so far."""
         if not self.between:
             return ""
-        now = int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.between.pid)])) / 1024
+        resident = mebibytes(self.between.pid)
         status = Path(f"/proc/{self.between.pid}/status")
         if not status.exists():
-            return f"{now:.1f}"
-        return f"{now:.1f} ({int(status.read_text().split('VmHWM:')[1].split()[0]) / 1024:.1f})"
+            return f"{resident:.1f}"
+        return f"{resident:.1f} ({int(status.read_text().split('VmHWM:')[1].split()[0]) / 1024:.1f})"
 
 
 def over_stdio(process: subprocess.Popen[bytes]) -> Exchange:
@@ -104,7 +101,7 @@ def free_port() -> int:
         return listener.getsockname()[1]
 
 
-def open_paths(bench: Bench, options: argparse.Namespace, cleanup: contextlib.ExitStack) -> dict[str, Route]:
+def open_paths(bench: Bench, cleanup: contextlib.ExitStack) -> dict[str, Route]:
     def start(*argv: object) -> subprocess.Popen[bytes]:
         streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         env = bench.env | {"PATH": os.environ["PATH"]}
@@ -134,12 +131,12 @@ def open_paths(bench: Bench, options: argparse.Namespace, cleanup: contextlib.Ex
         "sayso, HTTP to stdio": listening(lambda port: [*endpoint, f"127.0.0.1:{port}", "--", *SERVER]),
         "sayso, HTTP to HTTP": listening(lambda port: [*endpoint, f"127.0.0.1:{port}", "--url", url]),
     }
-    if options.mcp_proxy:
-        proxy = [options.mcp_proxy, "--log-level", "ERROR"]
+    if found := shutil.which("mcp-proxy"):
+        proxy = [found, "--log-level", "ERROR"]
         paths["mcp-proxy, stdio to HTTP"] = stdio(*proxy, "--transport", "streamablehttp", url)
         paths["mcp-proxy, HTTP to stdio"] = listening(lambda port: [*proxy, "--port", port, "--", *SERVER])
-    if options.supergateway:
-        gateway = [options.supergateway, "--logLevel", "none"]
+    if found := shutil.which("supergateway"):
+        gateway = [found, "--logLevel", "none"]
         serving = [*gateway, "--stdio", shlex.join(SERVER), "--outputTransport", "streamableHttp", "--stateful"]
         paths["supergateway, stdio to HTTP"] = stdio(*gateway, "--streamableHttp", url)
         paths["supergateway, HTTP to stdio"] = listening(lambda port: [*serving, "--port", port])
@@ -154,9 +151,8 @@ def measure(title: str, paths: dict[str, Route], sizes: tuple[int, int], rounds:
             times[name].append(paths[name].echo(*sizes))
     p50, p99 = ({name: percentile(times[name][warm_up:], share) for name in paths} for share in (0.5, 0.99))
     added = {name: p50[name] - p50["direct, HTTP" if "HTTP" in name else "direct, stdio"] for name in paths}
-    print(f"\n| {title}, {rounds} calls | p50 ms | p99 ms | Added p50 ms | MiB (most) |\n{'|---' * 5}|")
-    for name, path in paths.items():
-        print(f"| {name} | {p50[name]:.3f} | {p99[name]:.3f} | {added[name]:.3f} | {path.memory()} |")
+    rows = ([name, p50[name], p99[name], added[name], path.memory()] for name, path in paths.items())
+    table([f"{title}, {rounds} calls", "p50 ms", "p99 ms", "Added p50 ms", "MiB (most)"], rows)
     ours = [name for name in paths if name.startswith("sayso")]
     if peers := [name for name in paths if not name.startswith(("sayso", "direct"))]:
         fastest = min(peers, key=added.get)
@@ -166,32 +162,24 @@ def measure(title: str, paths: dict[str, Route], sizes: tuple[int, int], rounds:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--mcp-proxy", type=os.path.abspath, metavar="PATH")
-    parser.add_argument("--supergateway", type=os.path.abspath, metavar="PATH")
-    parser.add_argument("--binaries", type=lambda path: Path(path).resolve(), default=ROOT / "target/release")
-    parser.add_argument("-n", type=int, default=2000, help="small calls on each path")
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
+    arguments = parser(__doc__)
+    arguments.add_argument("-n", type=int, default=2000, help="small calls on each path")
+    arguments.add_argument("--seed", type=int, default=1)
+    options = arguments.parse_args()
 
     rng = random.Random(options.seed)
-    (ROOT / "target").mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=ROOT / "target") as home, contextlib.ExitStack() as cleanup:
-        bench = Bench(options.binaries, Path(home))
-        bench.fill(0, 0)
-        (bench.home / ".config/sayso/policy.toml").write_text('[[rule]]\noutcome = "allow"\ntool = "echo"\n')
-        daemon = bench.serve()
-        cleanup.callback(daemon.wait)
-        cleanup.callback(daemon.terminate)
-        paths = open_paths(bench, options, cleanup)
+    with throw_away(options.binaries) as bench, contextlib.ExitStack() as cleanup:
+        bench.write_policy(0, '[[rule]]\noutcome = "allow"\ntool = "echo"\n')
+        cleanup.enter_context(bench.serving())
+        paths = open_paths(bench, cleanup)
         calls = measure("100 bytes each way", paths, (100, 100), options.n, rng)
+        calls += measure("10 kB each way", paths, (10_000, 10_000), options.n // 4, rng)
         calls += measure("100 kB each way", paths, (100_000, 100_000), options.n // 10, rng)
         calls += measure("A 10 MB result", paths, (100, 10_000_000), 5, rng)
         ran = "SELECT COUNT(*) FROM record WHERE result = 'ran'"
         bench.run(bench.sayso, "log", "--limit", "1")
-        with contextlib.closing(sqlite3.connect(bench.home / ".local/share/sayso/desk.db")) as record:
+        with contextlib.closing(sqlite3.connect(bench.data / "desk.db")) as record:
             print(f"\nThe record has {record.execute(ran).fetchone()[0]} of Sayso's {calls} calls with their results")
-        print(f"Load average: {os.getloadavg()[0]:.1f}")
 
 
 if __name__ == "__main__":

@@ -1,26 +1,20 @@
 #!/usr/bin/env python3
 """Fills a record with a year of calls, and times History, Analytics and the hook on it.
 
-    bench/record.py --corpus sessions-*.jsonl
-
-The corpus is that of bench/hook.py. A sample of it goes through the hook as JSON, so verdicts, causes and lessons
-are real. Those rows are then copied across working hours, projects and agents, with made-up answers. Every other
-copy gets a word of its own, so that the text does not merely repeat. No command is run.
+A sample of the corpus goes through the hook, so verdicts, causes and lessons are real. Those rows are then copied
+across working hours, projects and agents, with made-up answers. Every other copy gets a word of its own, so that the
+text does not merely repeat.
 """
 
-import argparse
-import http.client
 import json
 import random
+import shlex
 import sqlite3
-import subprocess
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
-from hook import ROOT, Bench, Json, since, table
+from rig import Bench, Json, Times, mebibytes, now, parser, recorded, side_by_side, since, throw_away, timed
 
 DAY, QUARTER = 86_400_000, 900_000
 PROJECTS = ["storefront", "billing-api", "mobile", "infra", "docs", "data-pipeline"]
@@ -47,49 +41,12 @@ READS = [
     "digest",
     "policy/choices",
 ]
-
-
-class Desk:
-    def __init__(self, bench: Bench, pid: int) -> None:
-        self.bench, self.pid = bench, pid
-        self.address = json.loads(bench.run(bench.sayso, "status", "--json"))["url"].removeprefix("http://")
-
-    def time(self, path: str, body: Json | None = None) -> float:
-        token = (data(self.bench) / "terminal-token").read_text()
-        headers = {"authorization": f"Bearer {token}", "content-type": "application/json"}
-        with closing(http.client.HTTPConnection(self.address)) as connection:
-            start = time.perf_counter_ns()
-            connection.request("POST" if body else "GET", f"/api/{path}", body and json.dumps(body), headers)
-            response = connection.getresponse()
-            if response.status != 200:
-                raise SystemExit(f"{path}: {response.read().decode()}")
-            while response.read(1 << 16):
-                pass
-            return since(start)
-
-    def megabytes(self) -> float:
-        return int(self.bench.run("ps", "-o", "rss=", "-p", str(self.pid))) / 1024
-
-
-def data(bench: Bench) -> Path:
-    return bench.home / ".local/share/sayso"
-
-
-@contextmanager
-def serving(bench: Bench) -> Iterator[Desk]:
-    with bench.serve() as daemon:
-        try:
-            yield Desk(bench, daemon.pid)
-        finally:
-            daemon.terminate()
+COMMANDS = ["log", "log --limit 1000", "stats", "suggest"]
+DAYS, SAMPLE, ROUNDS = 365, 5000, 5
 
 
 def hook_times(bench: Bench, calls: list[Json]) -> list[float]:
-    payloads = (
-        bench.payload("PreToolUse", tool_name=call["tool"], tool_input=call["input"], tool_use_id=f"toolu_{number}")
-        for number, call in enumerate(calls)
-    )
-    return [bench.time([bench.hook, "claude"], payload)[0] for payload in payloads]
+    return [bench.time(bench.call(call["tool"], call["input"]))[0] for call in calls]
 
 
 def moments(count: int, days: int, rng: random.Random) -> list[int]:
@@ -153,53 +110,42 @@ def await_sums(file: Path) -> None:
             time.sleep(1)
 
 
-def measure(bench: Bench, calls: list[Json], arguments: argparse.Namespace, rng: random.Random) -> None:
-    file, hooks = data(bench) / "desk.db", {}
-    with serving(bench) as desk:
-        idle = desk.megabytes()
+def measure(bench: Bench, corpus: list[Path] | None, entries: int) -> Times:
+    rng, file = random.Random(1), bench.data / "desk.db"
+    calls = [call for calls in recorded(corpus, bench.home) for call in calls]
+    calls = rng.sample(calls, min(len(calls), SAMPLE))
+    bench.write_policy(4)
+    with bench.serving():
         hook_times(bench, calls)
-        hooks["Small record"] = hook_times(bench, calls[:500])
+        times = {"The hook, before the record is filled": hook_times(bench, calls[:500])}
     with closing(sqlite3.connect(file)) as database:
-        fill(database, arguments.entries, arguments.days, rng)
-    with serving(bench):
-        start = time.perf_counter_ns()
-        hooks["While the record is summed up"] = hook_times(bench, calls[:500])
+        fill(database, entries, DAYS, rng)
+    with bench.serving():
+        start = now()
+        times["The hook, while it is summed up"] = hook_times(bench, calls[:500])
         await_sums(file)
-    print(f"Summed up and indexed in {since(start) / 1000:.0f} s. The file has {file.stat().st_size / 1e6:.0f} MB.")
-    with serving(bench) as desk:
-        print(f"Memory at the start: {idle:.1f} MB with no record, {desk.megabytes():.1f} MB with it.")
-        hooks["Full record"] = hook_times(bench, calls[:500])
-        table("The hook", hooks)
+    print(f"\n{entries:,} calls take {file.stat().st_size / 1e6:.0f} MB. Indexed in {since(start) / 1000:.0f} s.")
+    with bench.serving() as api:
+        times["The hook, afterwards"] = hook_times(bench, calls[:500])
         bench.run(bench.sayso, "away", "1h")
-        times = {path: [desk.time(path) for _ in range(arguments.rounds)] for path in READS}
-        times["policy/impact"] = [desk.time("policy/impact", CHANGE) for _ in range(arguments.rounds)]
-        table("Route", times)
-        seconds = desk.time("record/export?format=csv") / 1000
-        print(f"\nExported in {seconds:.0f} s, with {desk.megabytes():.1f} MB of memory at the end.")
+        times |= {f"`{path}`": [api.time(path) for _ in range(ROUNDS)] for path in READS}
+        times["`policy/impact`"] = [api.time("policy/impact", CHANGE) for _ in range(ROUNDS)]
+        for line in COMMANDS:
+            times[f"`sayso {line}`"] = [timed(bench.run, bench.sayso, *shlex.split(line)) for _ in range(ROUNDS)]
+        times["`record/export`"] = [api.time("record/export?format=csv")]
+        print(f"The daemon is resident in {mebibytes(bench.daemon.pid):.0f} MiB at the end.")
+    return times
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--corpus", type=Path, nargs="+", required=True)
-    parser.add_argument("--binaries", type=Path, default=ROOT / "target/release")
-    parser.add_argument("--entries", type=int, default=1_000_000)
-    parser.add_argument("--days", type=int, default=365)
-    parser.add_argument("--sample", type=int, default=5000, help="how many calls of the corpus to copy from")
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--home", type=Path, help="a new folder to keep the record in, for a look at it")
-    arguments, rng = parser.parse_args(), random.Random(1)
-    with tempfile.TemporaryDirectory() as temporary:
-        home = (arguments.home or Path(temporary)).resolve()
-        home.mkdir(exist_ok=True)
-        lines = [line for path in sorted(arguments.corpus) for line in path.read_text().split("\n") if line]
-        sample = rng.sample(lines, min(len(lines), arguments.sample))
-        bench = Bench(arguments.binaries.resolve(), home)
-        bench.fill(files=0, rules=4)
-        measure(bench, [json.loads(line.replace("/home/dev", str(home))) for line in sample], arguments, rng)
+    arguments = parser(__doc__, corpus=True)
+    arguments.add_argument("--entries", type=int, default=100_000, help="the usual size")
+    options, sizes = arguments.parse_args(), []
+    for entries in (options.entries, 10 * options.entries):
+        with throw_away(options.binaries) as bench:
+            sizes.append(measure(bench, options.corpus, entries))
+    side_by_side("The record", *sizes)
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except subprocess.CalledProcessError as error:
-        raise SystemExit(error.stderr) from error
+    main()

@@ -1,32 +1,22 @@
 #!/usr/bin/env python3
 """Times `sayso replay`, and shows its peak memory as one transcript grows.
 
-    bench/replay.py sessions-*.jsonl
-
-A corpus has one call a line: {"session", "task", "cwd", "tool", "input"}. It is replayed as it is, and then as one
-session of Claude Code's with a result for each call, repeated. Nothing here runs its commands.
+The corpus is replayed as it is, and then as one session of Claude Code's with a result for each call, repeated.
 """
 
-import argparse
 import json
 import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from rig import Json, parser, recorded, table
+
 RESULT = "A line of what the tool printed.\n" * 30
 
 
-def calls(files: list[Path]) -> Iterator[dict]:
-    for file in files:
-        with file.open() as lines:
-            yield from map(json.loads, lines)
-
-
-def write_transcript(path: Path, files: list[Path], times: int) -> None:
+def write_transcript(path: Path, calls: list[Json], times: int) -> None:
     with path.open("w") as out:
 
         def row(kind: str, cwd: str, content: object) -> None:
@@ -34,7 +24,7 @@ def write_transcript(path: Path, files: list[Path], times: int) -> None:
 
         task = None
         for repeat in range(times):
-            for number, call in enumerate(calls(files)):
+            for number, call in enumerate(calls):
                 if task != (task := (call["session"], call["task"])):
                     row("user", call["cwd"], "Go on.")
                 name, cwd = f"call-{repeat}-{number}", call["cwd"]
@@ -43,7 +33,7 @@ def write_transcript(path: Path, files: list[Path], times: int) -> None:
                 row("user", cwd, [{"type": "tool_result", "tool_use_id": name, "content": RESULT}])
 
 
-def measure(label: str, sayso: Path, home: str, files: list[Path]) -> None:
+def measure(label: str, sayso: Path, home: str, files: list[Path]) -> list[object]:
     started = time.perf_counter()
     command = [sayso, "replay", "--json", *files]
     with subprocess.Popen(command, env={"HOME": home}, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
@@ -55,21 +45,24 @@ def measure(label: str, sayso: Path, home: str, files: list[Path]) -> None:
     size = sum(file.stat().st_size for file in files) / 1e6
     peak = usage.ru_maxrss / (1e6 if os.uname().sysname == "Darwin" else 1e3)
     busy = usage.ru_utime + usage.ru_stime
-    print(f"{label:16}{size:8.0f}{count:10,}{count / seconds:10,.0f}{count / busy:16,.0f}{peak:10.1f}")
+    return [label, f"{size:.0f}", f"{count:,}", f"{count / seconds:,.0f}", f"{count / busy:,.0f}", f"{peak:.0f}"]
+
+
+def write_calls(path: Path, calls: list[Json]) -> Path:
+    path.write_text("".join(f"{json.dumps(call)}\n" for call in calls))
+    return path
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("corpus", nargs="+", type=Path)
-    parser.add_argument("--sayso", type=Path, default=ROOT / "target/release/sayso")
-    options = parser.parse_args()
-    print(f"{'':16}{'MB':>8}{'calls':>10}{'a second':>10}{'a CPU second':>16}{'peak MB':>10}")
+    options = parser(__doc__, corpus=True).parse_args()
+    sayso, files = options.binaries / "sayso", list(recorded(options.corpus, Path("/home/dev")))
     with tempfile.TemporaryDirectory() as home:
-        measure("corpus", options.sayso, home, options.corpus)
-        transcript = Path(home, "transcript.jsonl")
-        for times in (1, 10):
-            write_transcript(transcript, options.corpus, times)
-            measure(f"transcript x{times}", options.sayso, home, [transcript])
+        copies = [write_calls(Path(home, f"{number}.jsonl"), calls) for number, calls in enumerate(files)]
+        rows, transcript = [measure("The corpus", sayso, home, copies)], Path(home, "transcript.jsonl")
+        for label, times in [("One transcript", 1), ("Ten times as long", 10)]:
+            write_transcript(transcript, [call for calls in files for call in calls], times)
+            rows.append(measure(label, sayso, home, [transcript]))
+    table(["Replay", "MB", "Calls", "A second", "A CPU second", "Peak MB"], rows)
 
 
 if __name__ == "__main__":

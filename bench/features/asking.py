@@ -25,7 +25,9 @@ def measure(bench: Bench, api: Api, size: Size) -> Times:
         return hook, api.call("GET", f"requests/{entries[0]['id']}")
 
     def by_api(request: Json, **fields: object) -> Callable[[], object]:
-        api.send("POST", f"requests/{request['id']}/decision", {"digest": request["digest"], "answer": "approve", **fields})
+        api.send(
+            "POST", f"requests/{request['id']}/decision", {"digest": request["digest"], "answer": "approve", **fields}
+        )
         return lambda: api.response().read()
 
     def by_terminal(flags: str) -> Callable[[Json], Callable[[], object]]:
@@ -58,8 +60,8 @@ def measure(bench: Bench, api: Api, size: Size) -> Times:
 
     rewritten = "".join(f"// {n * (n % 3)}\n{LINE}" for n in range(size.lines // 2))
     previews = {
-        "a diff": bench.call("Write", {"file_path": str(bench.home / "notes/long.rs"), "content": rewritten}),
-        "a delete": bench.shell("rm -rf ~/notes"),
+        "a diff": bench.call("Write", {"file_path": str(bench.home / "long.rs"), "content": rewritten}),
+        "a delete": bench.shell("rm -rf drafts"),
         "`git reset --hard`": bench.shell("git reset --hard"),
     }
     for name, payload in list(previews.items()) * ROUNDS:

@@ -14,7 +14,10 @@ def measure(_bench: Bench, api: Api, _size: Size) -> Times:
     rule = {"outcome": "ask", "command": ["cargo test"]}
     request = api.call("GET", "requests")[0]["id"]
     writes = {
-        "Trying a sample call": ("policy/sample", {"action": {"type": "shell", "command": "git status", "unsandboxed": False}}),
+        "Trying a sample call": (
+            "policy/sample",
+            {"action": {"type": "shell", "command": "git status", "unsandboxed": False}},
+        ),
         "What a draft rule would change": ("policy/impact", {"type": "add", "rule": rule}),
         "Saving a rule": ("policy", {"type": "add", "rule": rule}),
         "Removing it": ("policy", {"type": "remove", "old": rule}),

@@ -39,7 +39,9 @@ def measure(bench: Bench, _api: Api, size: Size) -> Times:
         "The same after a pause": after(pause, search),
         "`git status`, from Claude Code": repeat(status),
         "From Codex": repeat(status | {"turn_id": "t"}, "codex"),
-        "From Gemini CLI": repeat(status | {"hook_event_name": "BeforeTool", "tool_name": "run_shell_command"}, "gemini"),
+        "From Gemini CLI": repeat(
+            status | {"hook_event_name": "BeforeTool", "tool_name": "run_shell_command"}, "gemini"
+        ),
         "From any program": repeat({"session": "s", "tool": "shell", "input": {"command": "git status"}}, "generic"),
         "As a session's first call": [bench.time(status | {"session_id": f"new-{n}"})[0] for n in range(PAUSES)],
         "Right after the policy was edited": after(lambda n: bench.write_policy(size.rules, f"{RULES}#{n}\n"), status),
@@ -56,7 +58,9 @@ def measure(bench: Bench, _api: Api, size: Size) -> Times:
         "Reading a file": repeat(bench.call("Read", {"file_path": file})),
         "Writing a file": repeat(bench.call("Write", {"file_path": file, "content": text})),
         "Writing it by a heredoc": repeat(bench.shell(f"cat > {file} <<'EOF'\n{text}EOF")),
-        "A Codex patch": repeat(bench.call("apply_patch", {"command": f"*** Begin Patch\n{patch}*** End Patch\n"}), "codex"),
+        "A Codex patch": repeat(
+            bench.call("apply_patch", {"command": f"*** Begin Patch\n{patch}*** End Patch\n"}), "codex"
+        ),
         "An MCP call with SQL": repeat(bench.call("mcp__db__query", {"sql": query})),
         "`PostToolUse`, as installed": event("PostToolUse", **ran),
         "`UserPromptSubmit`, as installed": event("UserPromptSubmit", prompt="Please tidy the project. " * size.steps),

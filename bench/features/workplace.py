@@ -36,10 +36,10 @@ def fill(bench: Bench, size: Size) -> None:
     bench.add_files(size.files)
     (bench.project / ".env").write_text("DEBUG=1\n")
     for number in range(size.files // 10):
-        for top in (bench.project / "node_modules", bench.home / "notes"):
+        for top in (bench.project / "node_modules", bench.project / "drafts"):
             (folder := top / f"p{number // 20}").mkdir(parents=True, exist_ok=True)
             (folder / f"f{number}.js").write_text(LINE)
-    (bench.home / "notes/long.rs").write_text("".join(f"// {n}\n{LINE}" for n in range(size.lines // 2)))
+    (bench.home / "long.rs").write_text("".join(f"// {n}\n{LINE}" for n in range(size.lines // 2)))
     bench.write_policy(size.rules, RULES)
 
     def row(kind: str, block: Json) -> str:

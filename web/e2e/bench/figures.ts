@@ -2,6 +2,7 @@
 
 import type { Page } from "@playwright/test";
 import type { App } from "../rig/app";
+import { POLICY } from "../rig/builder";
 import { bash } from "../rig/claude";
 import { expect, test } from "../rig/fixtures";
 import type { Home } from "../rig/home";
@@ -9,11 +10,17 @@ import { sendCall } from "../rig/hook";
 
 const ROUNDS = 15;
 const HEAVY_ROUNDS = 5;
-const DIFF_LINES = 20_000;
-const CARDS = 500;
+/** The usual sizes. */
+const [DIFF_LINES, CARDS, RULES] = [2000, 50, 100];
+/** What shows that a screen has its content. */
+const SCREENS = { Sessions: ".session", History: ".row-subject", Analytics: ".panels", Rules: ".rows .rule" };
 
-const figures = new Map<string, number[]>();
-const note = (name: string, ms: number) => figures.set(name, [...(figures.get(name) ?? []), ms]);
+/** The samples of each figure, at each size so far. */
+const sizes: Map<string, number[]>[] = [];
+function note(name: string, ms: number) {
+  const figures = sizes.at(-1);
+  figures?.set(name, [...(figures.get(name) ?? []), ms]);
+}
 
 // The page and this process read the same wall clock.
 declare global {
@@ -65,12 +72,12 @@ async function tapToExit(app: App, cardText: string, answer: Promise<unknown>) {
 }
 
 async function firstScreenBytes(page: Page) {
-  const sizes = await page.evaluate(() =>
+  const parts = await page.evaluate(() =>
     [...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")].map(
       (entry) => (entry as PerformanceResourceTiming).encodedBodySize,
     ),
   );
-  return sizes.reduce((sum, size) => sum + size);
+  return parts.reduce((sum, size) => sum + size);
 }
 
 async function oneCard(app: App, home: Home) {
@@ -81,12 +88,13 @@ async function oneCard(app: App, home: Home) {
   note("Tap to hook exit", await tapToExit(app, "frobnicate", call.answer));
 }
 
-async function longDiff(app: App, home: Home) {
+async function longDiff(app: App, home: Home, scale: number) {
   const { page } = app;
   const lines = (word: string) =>
-    Array.from({ length: DIFF_LINES / 2 }, (_, index) => `const ${word}${index} = compute(${index});\n`).join(
-      "",
-    );
+    Array.from(
+      { length: (DIFF_LINES * scale) / 2 },
+      (_, index) => `const ${word}${index} = compute(${index});\n`,
+    ).join("");
   home.write("shared/long.ts", lines("before"));
   const shown = await watchFor(page, ".card del");
   const start = Date.now();
@@ -94,49 +102,70 @@ async function longDiff(app: App, home: Home) {
     tool: "Write",
     input: { file_path: `${home.path}/shared/long.ts`, content: lines("after") },
   });
-  note("20,000-line diff: hook start to visible diff", (await shown()) - start);
+  note("A long diff: hook start to visible diff", (await shown()) - start);
 
   const expanded = await watchFor(page, ".chunk + .chunk");
   await page.getByRole("button", { name: "Expand in full" }).click();
-  note("20,000-line diff: expand in full", (await expanded()) - (await tapTime(page)));
-  note("20,000-line diff: slowest frame of a scroll", await slowestScrollFrame(page));
+  note("A long diff: expand in full", (await expanded()) - (await tapTime(page)));
+  note("A long diff: slowest frame of a scroll", await slowestScrollFrame(page));
   call.signal("SIGTERM");
   await expect(app.cards).toHaveCount(0);
 }
 
-async function longQueue(app: App, home: Home) {
+async function longQueue(app: App, home: Home, scale: number) {
   const { page } = app;
   const calls = [];
-  for (let index = 0; index < CARDS; index++) {
+  for (let index = 0; index < CARDS * scale; index++) {
     calls.push(sendCall(home, bash(`frobnicate ${index}.`)));
     // The first few are answered below, so they must arrive in order.
     if (index < HEAVY_ROUNDS) await expect(app.cards).toHaveCount(index + 1);
   }
-  await expect(page).toHaveTitle(`(${CARDS}) Sayso`);
+  await expect(page).toHaveTitle(`(${CARDS * scale}) Sayso`);
   await page.addInitScript(() => {
     Object.assign(globalThis, { loaded: painted(".card").then((at) => at - performance.timeOrigin) });
   });
   for (const [index, call] of calls.slice(0, HEAVY_ROUNDS).entries()) {
     await page.reload();
-    note("500 cards: page load to visible cards", await page.evaluate<number>("loaded"));
-    note("500 cards: slowest frame of a scroll", await slowestScrollFrame(page));
-    note("500 cards: tap to hook exit", await tapToExit(app, `frobnicate ${index}.`, call.answer));
+    note("Many cards: page load to visible cards", await page.evaluate<number>("loaded"));
+    note("Many cards: slowest frame of a scroll", await slowestScrollFrame(page));
+    note("Many cards: tap to hook exit", await tapToExit(app, `frobnicate ${index}.`, call.answer));
   }
 }
 
-test("figures", async ({ app, home }) => {
-  const bytes = await firstScreenBytes(app.page);
-  await app.page.addInitScript(instrument);
+/** From a fresh page, so that loading the screen's code counts. */
+async function screens(app: App) {
+  await app.open("Pending");
   await app.page.reload();
   await app.isLive();
-  for (let round = 0; round < ROUNDS; round++) await oneCard(app, home);
-  for (let round = 0; round < HEAVY_ROUNDS; round++) await longDiff(app, home);
-  await longQueue(app, home);
+  for (const [name, content] of Object.entries(SCREENS)) {
+    const shown = await watchFor(app.page, content);
+    await app.open(name);
+    note(`Tap to a full ${name} screen`, (await shown()) - (await tapTime(app.page)));
+  }
+}
 
-  const rows = [...figures].map(([name, samples]) => {
-    const sorted = samples.map(Math.round).sort((a, b) => a - b);
-    return `| ${name} | ${sorted[sorted.length >> 1]} ms | ${sorted.at(-1)} ms | ${sorted.length} |`;
+for (const scale of [1, 10]) {
+  test(`at ${scale} times the usual size`, async ({ app, home }) => {
+    sizes.push(new Map());
+    const rule = (_: unknown, index: number) => `[[rule]]\noutcome = "allow"\ncommand = "tool${index}"\n`;
+    home.write(POLICY, Array.from({ length: RULES * scale }, rule).join(""));
+    note("The first screen, compressed, in KiB", (await firstScreenBytes(app.page)) / 1024);
+    await app.page.addInitScript(instrument);
+    await app.page.reload();
+    await app.isLive();
+    for (let round = 0; round < ROUNDS; round++) await oneCard(app, home);
+    for (let round = 0; round < HEAVY_ROUNDS; round++) await longDiff(app, home, scale);
+    await longQueue(app, home, scale);
+    for (let round = 0; round < HEAVY_ROUNDS; round++) await screens(app);
   });
-  const size = `| First screen, compressed | ${(bytes / 1024).toFixed(1)} KiB | | 1 |`;
-  console.log(["| Figure | Median | Worst | Runs |", "|---|---|---|---|", size, ...rows].join("\n"));
+}
+
+test.afterAll(() => {
+  const median = (samples: number[] = []) =>
+    samples.map(Math.round).sort((a, b) => a - b)[samples.length >> 1];
+  const names = [...(sizes[0]?.keys() ?? [])];
+  const rows = names.map(
+    (name) => `| ${name} | ${sizes.map((size) => median(size.get(name))).join(" | ")} |`,
+  );
+  console.log(["", "| The app | Usual, p50 ms | Ten times, p50 ms |", "|---|---|---|", ...rows].join("\n"));
 });
