@@ -68,3 +68,15 @@ test("a session shows its activity and policy, and leads to its history @both-si
   await page.getByRole("link", { name: "One session" }).click();
   await expect(page.locator(".row-subject")).toHaveText(["frobnicate", "echo elsewhere"]);
 });
+
+test("many sessions are drawn as they come into view", async ({ page, app, home }) => {
+  for (let index = 0; index < 40; index++) await sendCall(home, bash("ls")).answer;
+  await app.open("Sessions");
+  const sessions = page.locator(".session");
+  await expect(page.getByRole("button", { name: /^Show more/ })).toBeAttached();
+  expect(await sessions.count()).toBeLessThan(40);
+  await expect(async () => {
+    await sessions.last().scrollIntoViewIfNeeded();
+    expect(await sessions.count()).toBe(40);
+  }).toPass();
+});

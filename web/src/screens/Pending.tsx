@@ -1,4 +1,3 @@
-import { useEffect, useRef } from "preact/hooks";
 import { link } from "../api/live";
 import type { Request } from "../api/types";
 import { PickBar } from "../card/AnswerSeveral";
@@ -9,9 +8,9 @@ import { summaryOf } from "../sentences";
 import { pickedIds, startPicking } from "../state/picking";
 import { cards, drawMore, drawn, receipts, waiting } from "../state/queue";
 import { Literal } from "../ui/Literal";
+import { More } from "../ui/More";
 import { Empty } from "../ui/notices";
 import { stepsOf, ToneMark, toneOf } from "../ui/Progress";
-import { useNear } from "../ui/useNear";
 import { say } from "../words";
 
 function Receipt({ request: { card, standing } }: { request: Request }) {
@@ -39,19 +38,6 @@ function NoCards() {
   );
 }
 
-function More({ left }: { left: number }) {
-  const button = useRef<HTMLButtonElement>(null);
-  const near = useNear(button);
-  useEffect(() => {
-    if (near) drawMore();
-  }, [near]);
-  return (
-    <button type="button" class="button" ref={button} onClick={drawMore}>
-      {say("pending-more", { count: left })}
-    </button>
-  );
-}
-
 export function Pending() {
   const left = cards.value.length - drawn.value;
   return (
@@ -70,7 +56,7 @@ export function Pending() {
           <RequestCard key={slot.request.id} slot={slot} />
         ))}
       </div>
-      {left > 0 && <More key={drawn.value} left={left} />}
+      {left > 0 && <More key={drawn.value} left={left} onDraw={drawMore} />}
       {pickedIds.value && <PickBar />}
       {cards.value.length + atTerminal.value.length === 0 && <NoCards />}
       {receipts.value.length > 0 && (

@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { snapshots } from "../api/live";
 import type { Session } from "../api/types";
 import { folderName } from "../card/actions";
@@ -13,6 +13,7 @@ import { AllSessions } from "../trust/AllSessions";
 import { SessionTrust, whyMode } from "../trust/SessionTrust";
 import { Icon, type IconName } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
+import { More } from "../ui/More";
 import { Empty, Problem } from "../ui/notices";
 import type { Tone } from "../ui/Progress";
 import { useTask } from "../ui/useTask";
@@ -26,6 +27,7 @@ const LOOKS: Record<Session["activity"], { rank: number; tone: Tone; icon: IconN
   ended: { rank: 3, tone: "quiet", icon: "dash" },
 };
 const RULE_TONES = { allow: "good", ask: "waiting", deny: "bad" };
+const DRAWN_AT_ONCE = 12;
 
 function Policy({ session }: { session: Session }) {
   const { mode, rules, rule_count } = session.policy;
@@ -113,6 +115,7 @@ function SessionCard({ session }: { session: Session }) {
 
 export function Sessions() {
   const { problem, run } = useTask();
+  const [drawn, setDrawn] = useState(DRAWN_AT_ONCE);
   useEffect(() => snapshots.subscribe(() => void run(fetchSessions)), []);
 
   // By start and not by last event, so that busy sessions do not keep swapping places.
@@ -131,10 +134,13 @@ export function Sessions() {
         <Empty icon="pulse" title={say("sessions-empty")} detail={say("sessions-empty-detail")} />
       )}
       <ul class="cards">
-        {shown.map((session) => (
+        {shown.slice(0, drawn).map((session) => (
           <SessionCard key={keyOf(session)} session={session} />
         ))}
       </ul>
+      {shown.length > drawn && (
+        <More key={drawn} left={shown.length - drawn} onDraw={() => setDrawn(drawn + DRAWN_AT_ONCE)} />
+      )}
     </>
   );
 }
