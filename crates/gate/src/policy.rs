@@ -1,7 +1,8 @@
 //! The desk's errands about the policy: its text, and calls judged under another.
 
+use std::collections::HashMap;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use sayso_engine::policy::{Conditions, Document, Rule};
@@ -9,6 +10,7 @@ use sayso_engine::{Call, Decider, Verdict};
 use sayso_protocol::link::Cause;
 use sayso_protocol::policy::{PolicyText, Trial, TrialCall, subject_of};
 
+use crate::disk::resolve;
 use crate::rulebook::editing::{self, Draft};
 use crate::{Gate, surroundings};
 
@@ -16,8 +18,10 @@ const TRIAL_PATIENCE: Duration = Duration::from_millis(1500);
 
 pub fn read(gate: &Gate) -> Result<PolicyText, String> {
     // The rulebook must see each text, for it to become a version.
-    gate.rulebook.state();
-    editing::text(&gate.settings.paths).map_err(|error| error.to_string())
+    match gate.rulebook.policy_text() {
+        Some(text) => Ok(PolicyText::new(text, None)),
+        None => editing::text(&gate.settings.paths).map_err(|error| error.to_string()),
+    }
 }
 
 /// Says whether the file was still at `version`, and so was replaced.
@@ -45,7 +49,7 @@ pub fn try_calls(
     let testers = ArgumentRules::among(&rules(&current), &rules(text));
     let of_space =
         of_space.map(|text| gate.rulebook.load(&text)).transpose().map_err(|problem| problem.message)?;
-    let mut trials = Vec::new();
+    let (mut trials, mut pinned) = (Vec::new(), HashMap::new());
     for mut tried in calls {
         if !trials.is_empty() && start.elapsed() > TRIAL_PATIENCE {
             break;
@@ -55,11 +59,12 @@ pub fn try_calls(
             trials.push(None);
             continue;
         }
-        let mut around = surroundings::pin(&gate.settings.paths, &cwd, None);
+        let pin = |cwd: &PathBuf| (resolve(cwd), surroundings::pin(&gate.settings.paths, cwd, None));
+        let (cwd, mut around) = pinned.entry(cwd).or_insert_with_key(pin).clone();
         around.project = tried.project.take().map(PathBuf::from).or(around.project);
         around.sayso_port = gate.settings.desk_port;
         let omitted = std::mem::take(&mut tried.outline.omitted);
-        let [before, after] = gate.rulebook.compare(of_space.as_ref(), &other, &call(tried, &cwd), &around);
+        let [before, after] = gate.rulebook.compare(of_space.as_ref(), &other, &call(tried, cwd), &around);
         trials.push((!testers.miss(&omitted, [&before, &after])).then(|| Trial {
             before: before.outcome,
             after: after.outcome,
@@ -70,12 +75,11 @@ pub fn try_calls(
     Ok(trials)
 }
 
-fn call(TrialCall { agent, tool, subject, mut outline, .. }: TrialCall, cwd: &Path) -> Call {
+fn call(TrialCall { agent, tool, subject, mut outline, .. }: TrialCall, cwd: PathBuf) -> Call {
     outline.arguments.extend(outline.subject_in.map(|name| (name, subject.clone().into())));
     if let Some(place) = subject_of(&mut outline.action) {
         *place = subject;
     }
-    let cwd = crate::disk::resolve(cwd);
     Call { agent, tool, cwd, action: outline.action, input: outline.arguments.into() }
 }
 

@@ -147,6 +147,13 @@ impl Rulebook {
         lock(&self.policy).in_force(&self.place())
     }
 
+    /// The text of the user's file, if it loads. This looks at the file again, and loads it only if it has changed.
+    pub(crate) fn policy_text(&self) -> Option<String> {
+        let mut policy = lock(&self.policy);
+        policy.in_force(&self.place());
+        policy.text().map(str::to_owned)
+    }
+
     /// The one that holds the marks on the tools of `server`: its space's, or else the user's.
     pub(crate) fn marking(&self, server: &str, project: Option<&Path>) -> Arc<Policy> {
         self.in_force(Some(server), project).0.swap_remove(0)

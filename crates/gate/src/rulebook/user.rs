@@ -52,6 +52,14 @@ impl UserPolicy {
         }
     }
 
+    /// The file's text, if that is what is in force.
+    pub fn text(&self) -> Option<&str> {
+        match (self.file.content(), &self.problem) {
+            (Some(Content::Text(text)), None) => Some(text),
+            _ => None,
+        }
+    }
+
     pub fn problem(&self) -> Option<String> {
         self.problem.as_ref().map(|problem| with_consequence(problem, self.loaded.is_some()))
     }
@@ -87,7 +95,9 @@ impl UserPolicy {
     }
 
     fn adopt(&mut self, policy: Policy, text: &str) {
+        let is_kept = || matches!(watched::read(&self.last_good_path, Author::User), Content::Text(kept) if kept == text);
         if self.keeps_last_good
+            && !is_kept()
             && let Err(error) = files::replace(&self.last_good_path, text)
         {
             tracing::warn!("cannot save {}: {error}", self.last_good_path.display());

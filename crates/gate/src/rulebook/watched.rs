@@ -77,6 +77,11 @@ impl Watched {
         (self.content.as_ref() != Some(&content)).then(|| self.content.insert(content).clone())
     }
 
+    /// As `changed` last saw it.
+    pub fn content(&self) -> Option<&Content> {
+        self.content.as_ref()
+    }
+
     /// Whether the file was emptied or removed so lately that an editor may be saving it.
     pub fn may_be_saving(&self) -> bool {
         let nearest = self.path.ancestors().find_map(|path| fs::metadata(path).ok());
