@@ -35,5 +35,10 @@ export function useReply<Question, Value>(
     };
   }, [key]);
   if (question === undefined) return { stale: true, answered: false };
-  return { value: last.value, problem: last.problem, stale: last.key !== key, answered: last.asked === asked };
+  return {
+    value: last.value,
+    problem: last.problem,
+    stale: last.key !== key,
+    answered: last.asked === asked,
+  };
 }

@@ -8,13 +8,13 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ignore::gitignore::Gitignore;
 use ignore::{Match, WalkBuilder};
 use sayso_engine::Branches;
 
-use super::{read_text, resolve};
+use super::{blobs, read_text, resolve};
 
 const MAX_FILES: usize = 1000;
 const MAX_OUTPUT_BYTES: u64 = 1 << 20;
@@ -73,40 +73,39 @@ pub fn is_ignored(folder: &Path, file: &Path) -> bool {
 
 pub fn tracks(path: &Path) -> bool {
     let Some(top) = path.parent().and_then(top_of) else { return false };
-    git(top, &["ls-files", "-z", "--"], &[path]).is_none_or(|listed| !listed.is_empty())
+    git(top, &["ls-files", "-z", "--"], path).is_none_or(|listed| !listed.is_empty())
 }
 
 pub fn holds(path: &Path) -> Option<bool> {
     let top = top_of(path.parent()?)?;
-    let listed = git(top, &["ls-tree", "-r", "-z", "HEAD", "--"], &[path])?;
+    let listed = git(top, &["ls-tree", "-r", "-z", "HEAD", "--"], path)?;
     // Each entry is `mode type hash`, a tab and a path.
-    let committed: HashMap<PathBuf, &[u8]> = (listed.split(|byte| *byte == 0))
+    let committed: HashMap<PathBuf, &str> = (listed.split(|byte| *byte == 0))
         .filter_map(|entry| {
             let (about, name) = entry.split_at(entry.iter().position(|byte| *byte == b'\t')?);
-            Some((top.join(OsStr::from_bytes(&name[1..])), about.rsplit(|byte| *byte == b' ').next()?))
+            Some((top.join(OsStr::from_bytes(&name[1..])), str::from_utf8(about).ok()?.rsplit(' ').next()?))
         })
         .collect();
-    let mut files = Vec::new();
-    for entry in WalkBuilder::new(path).standard_filters(false).build().take(MAX_FILES * 2) {
-        let entry = entry.ok()?;
+    let deadline = Instant::now() + PATIENCE;
+    for (count, entry) in WalkBuilder::new(path).standard_filters(false).build().enumerate() {
+        let entry = entry.ok().filter(|_| count < MAX_FILES * 2)?;
         let kind = entry.file_type()?;
-        let is_held = kind.is_dir() || kind.is_file() && committed.contains_key(entry.path());
-        if entry.path_is_symlink() || !is_held {
+        let is_held = match committed.get(entry.path()) {
+            Some(hash) if kind.is_file() && !entry.path_is_symlink() => {
+                blobs::file_is(entry.path(), hash, deadline)?
+            }
+            _ => kind.is_dir() && !entry.path_is_symlink(),
+        };
+        if !is_held {
             return Some(false);
         }
-        files.push((entry.into_path(), kind.is_file()));
     }
-    (files.len() < MAX_FILES * 2).then_some(())?;
-    let files: Vec<&Path> =
-        files.iter().filter(|(_, is_file)| *is_file).map(|(file, _)| file.as_path()).collect();
-    let hashes = git(top, &["hash-object", "--no-filters", "--"], &files)?;
-    let hashes = hashes.split(|byte| *byte == b'\n').filter(|hash| !hash.is_empty());
-    Some(hashes.eq(files.iter().filter_map(|file| committed.get(*file).copied())))
+    Some(true)
 }
 
 /// None if git fails or takes too long.
-fn git(top: &Path, arguments: &[&str], paths: &[&Path]) -> Option<Vec<u8>> {
-    output(command(top).arg("--literal-pathspecs").args(arguments).args(paths), PATIENCE, MAX_OUTPUT_BYTES)
+fn git(top: &Path, arguments: &[&str], path: &Path) -> Option<Vec<u8>> {
+    output(command(top).arg("--literal-pathspecs").args(arguments).arg(path), PATIENCE, MAX_OUTPUT_BYTES)
 }
 
 /// Git with no file monitor, no network and no optional writes.

@@ -1,5 +1,6 @@
 //! Answers the engine's questions from the real disk.
 
+pub(crate) mod blobs;
 pub(crate) mod git;
 mod secrets;
 

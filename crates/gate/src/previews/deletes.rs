@@ -86,20 +86,18 @@ fn restorable(scene: &Scene, roots: &[&Path], all: &[Step]) -> (HashSet<OsString
     }
     let (mut files, mut has_asked) = (HashSet::new(), true);
     for (top, pathspecs) in by_top {
-        let tracked = Repository::open(scene, top).and_then(|repository| {
+        let pathspecs = if pathspecs.len() > MAX_PATHSPECS { &[] } else { &pathspecs[..] };
+        let unchanged = Repository::open(scene, top).and_then(|repository| {
             let loses_history = |root: &&Path| {
                 repository.git_folder.starts_with(root) || root.starts_with(&repository.git_folder)
             };
             match gone.iter().any(loses_history) {
-                true => Some(BTreeMap::new()),
-                false => {
-                    repository.tracked(if pathspecs.len() > MAX_PATHSPECS { &[] } else { &pathspecs[..] })
-                }
+                true => Some(Vec::new()),
+                false => repository.tracked(pathspecs, |changes| !changes.staged && !changes.unstaged),
             }
         });
-        has_asked &= tracked.is_some();
-        let unchanged = tracked.into_iter().flatten().filter(|(_, changes)| !changes.any());
-        files.extend(unchanged.map(|(path, _)| path.into_os_string()));
+        has_asked &= unchanged.is_some();
+        files.extend(unchanged.into_iter().flatten().map(PathBuf::into_os_string));
     }
     (files, has_asked)
 }

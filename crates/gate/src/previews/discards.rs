@@ -87,11 +87,11 @@ fn restore(repository: &Repository, git: &GitCommand) -> Option<Loss> {
 fn overwrite(
     repository: &Repository,
     commit: Option<&str>,
-    pathspecs: &[impl AsRef<std::ffi::OsStr>],
+    pathspecs: &[impl AsRef<std::ffi::OsStr> + Sync],
 ) -> Option<Loss> {
-    let tracked = repository.tracked(pathspecs)?.into_iter();
-    let changed = tracked.filter(|(_, changes)| changes.unstaged || changes.staged && commit.is_some());
-    let mut paths: BTreeSet<PathBuf> = changed.map(|(path, _)| path).collect();
+    let changed =
+        repository.tracked(pathspecs, |changes| changes.unstaged || changes.staged && commit.is_some())?;
+    let mut paths = BTreeSet::from_iter(changed);
     if let Some(commit) = commit {
         // An untracked file is in the way if the commit has one of that name.
         let arriving = repository.differing_from(commit, "D", pathspecs)?;
