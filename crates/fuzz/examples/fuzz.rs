@@ -2,4 +2,11 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(init: sayso_fuzz::hunt::begin(), |input: &[u8]| sayso_fuzz::hunt::attempt(input));
+use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
+use sayso_fuzz::hunt;
+
+fuzz_target!(init: hunt::begin(), |input: &[u8]| hunt::attempt(input));
+
+fuzz_mutator!(|buffer: &mut [u8], size: usize, most: usize, seed: u32| {
+    hunt::graft(&mut buffer[..most], size, seed).unwrap_or_else(|| fuzzer_mutate(buffer, size, most))
+});

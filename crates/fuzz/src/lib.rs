@@ -4,9 +4,10 @@
 #![expect(clippy::unwrap_used, clippy::panic, reason = "all of this is a test: a broken law panics")]
 
 pub mod hunt;
+mod mutate;
 mod scene;
 mod seeds;
-mod stretch;
+
 mod targets;
 
 use std::hash::{DefaultHasher, Hash, Hasher};

@@ -1,9 +1,10 @@
 //! Seeds, taken from the repository's own cases, payloads and tables.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use regex::Regex;
+use regex::{Match, Regex};
 use serde_json::Value;
 
 pub type Seeds = Vec<Vec<u8>>;
@@ -41,17 +42,28 @@ pub fn commands() -> Seeds {
 
 /// The string literals of the files with tests below `folder`, unless they are one word.
 pub fn literals(folder: &str) -> Seeds {
+    let with_tests = texts(folder, ".rs").into_iter().filter(|source| source.contains("#[test]"));
+    strings(with_tests).into_iter().filter(|text| text.contains([' ', '(', '='])).map(Vec::from).collect()
+}
+
+/// The words in all the string literals below `folder`.
+pub fn words(folder: &str) -> Seeds {
+    let strings = strings(texts(folder, ".rs"));
+    BTreeSet::from_iter(strings.iter().flat_map(|text| text.split(' '))).into_iter().map(Vec::from).collect()
+}
+
+fn strings(sources: impl IntoIterator<Item = String>) -> Vec<String> {
     let literal = Regex::new(r##"(?s)'\\?"'|r#"(.*?)"#|\br"([^"]*)"|("(?:[^"\\]|\\.)*")"##).unwrap();
-    let mut seeds = Seeds::new();
-    for source in texts(folder, ".rs").iter().filter(|source| source.contains("#[test]")) {
-        for groups in literal.captures_iter(source) {
+    let mut strings = Vec::new();
+    for source in sources {
+        for groups in literal.captures_iter(&source) {
             let raw = groups.get(1).or(groups.get(2)).map(|raw| raw.as_str().to_owned());
             // Most of Rust's escapes are JSON's.
-            let escaped = || serde_json::from_str(&groups.get(3)?.as_str().replace('\n', "\\n")).ok();
-            seeds.extend(raw.or_else(escaped).filter(|text| text.contains([' ', '(', '='])).map(Vec::from));
+            let as_json = |text: Match| text.as_str().replace("\\\n", "").replace('\n', "\\n");
+            strings.extend(raw.or_else(|| serde_json::from_str(&groups.get(3).map(as_json)?).ok()));
         }
     }
-    seeds
+    strings
 }
 
 /// The samples in `seeds/NAME.txt`, which lines of four dashes set apart.

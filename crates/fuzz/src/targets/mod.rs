@@ -4,14 +4,16 @@ use crate::seeds::Seeds;
 
 pub struct Target {
     pub name: &'static str,
+    /// The folder of the parser.
+    pub source: &'static str,
     pub seeds: fn() -> Seeds,
     pub check: fn(&[u8]),
 }
 
 macro_rules! targets {
-    ($($name:ident),*) => {
+    ($($name:ident in $source:literal,)*) => {
         pub const TARGETS: &[Target] =
-            &[$(Target { name: stringify!($name), seeds: $name::seeds, check: $name::check }),*];
+            &[$(Target { name: stringify!($name), source: $source, seeds: $name::seeds, check: $name::check }),*];
 
         #[cfg(test)]
         mod laws_hold_on_the_seeds {
@@ -36,7 +38,20 @@ mod tasks;
 mod transcript;
 mod wire;
 
-targets!(framing, languages, masking, patch, payload, policy, settings, shell, sql, tasks, transcript, wire);
+targets! {
+    framing in "crates/mcp/src",
+    languages in "crates/engine/src/languages",
+    masking in "crates/engine/src/mask",
+    patch in "crates/engine/src/patch.rs",
+    payload in "crates/agents/src",
+    policy in "crates/engine/src/policy",
+    settings in "crates/agents/src",
+    shell in "crates/engine/src/analysis",
+    sql in "crates/engine/src/languages",
+    tasks in "crates/engine/src/analysis/tasks",
+    transcript in "crates/agents/src",
+    wire in "crates/protocol/src",
+}
 
 /// The first line of an input, which often says what the rest is, and that rest.
 fn headed(input: &[u8]) -> Option<(&str, &str)> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use sayso_engine::learning::{Lesson, narrow_rules};
 use sayso_engine::policy::{Policy, edit};
 use sayso_engine::trust::{Denial, Offers};
-use sayso_engine::{Call, Outcome, Reason, Verdict, highlight};
+use sayso_engine::{Call, Outcome, Reason, Risk, Verdict, highlight};
 
 use crate::Dice;
 use crate::scene::{AROUND, PROJECT, Scene, shell};
@@ -34,11 +34,7 @@ pub fn check(input: &[u8]) {
         check_nothing_hides(&scene, command, &mut dice);
     } else {
         check_offers(&call, &verdict);
-        // A backslash at the end means something else once a line follows.
-        if !command.ends_with('\\') {
-            let longer = format!("{command}\n\ntrue {} ls", dice.pick(&["&&", "||", ";", "|"]));
-            assert!(scene.verdict(&shell(&longer)).risk >= verdict.risk, "{longer:?} is looser");
-        }
+        check_nothing_loosens(&scene, command, verdict.risk, &mut dice);
     }
 }
 
@@ -58,15 +54,52 @@ fn check_nothing_hides(scene: &Scene, command: &str, dice: &mut Dice) {
         let longer = format!("{command}\n\n{STRANGER}");
         assert!(asks(&longer), "{longer:?} passes");
     }
-    // Only these can keep the shell from running a substitution, wherever it stands.
-    let quoting = ["'", "\\", "#", "<<"].iter().filter_map(|mark| command.find(mark)).min();
-    let (before, after) =
-        command.split_at(command.floor_char_boundary(dice.below(quoting.unwrap_or(command.len()) + 1)));
-    if !before.ends_with('$') && !command.contains('`') {
-        let (open, close) = dice.pick(&[("$(", ")"), ("`", "`")]);
-        let longer = format!("{before}{open}{STRANGER}{close}{after}");
-        assert!(asks(&longer), "{longer:?} passes");
+    let (at, is_quoted) = *dice.pick(&plain_places(command));
+    let (before, after) = command.split_at(at);
+    // In brackets of any kind, a semicolon may be no operator.
+    let is_bare = !is_quoted && !["${", "((", "["].iter().any(|opening| before.contains(opening));
+    let (open, close) =
+        dice.pick(&[("$(", ")"), ("`", "`"), (";", ";"), ("&", " ")][..if is_bare { 4 } else { 2 }]);
+    let longer = format!("{before}{open}{STRANGER}{close}{after}");
+    assert!(asks(&longer) || *open == "&" && before.ends_with(['<', '>']), "{longer:?} passes");
+}
+
+/// A command that asks is no safer for another after it, or for a line break that the shell takes out.
+fn check_nothing_loosens(scene: &Scene, command: &str, risk: Risk, dice: &mut Dice) {
+    // A backslash at the end means something else once a line follows.
+    if !command.ends_with('\\') {
+        let longer = format!("{command}\n\ntrue {} ls", dice.pick(&["&&", "||", ";", "|"]));
+        assert!(scene.verdict(&shell(&longer)).risk >= risk, "{longer:?} is looser");
     }
+    let (before, after) = command.split_at(dice.pick(&plain_places(command)).0);
+    let broken = format!("{before}\\\n{after}");
+    assert_ne!(scene.verdict(&shell(&broken)).outcome, Outcome::Allow, "{broken:?} passes");
+}
+
+/// The places at which the shell would expand a `$`, and whether each is in double quotes.
+/// This reads quotes apart from the engine, and stops where that takes more.
+fn plain_places(command: &str) -> Vec<(usize, bool)> {
+    let (mut places, mut quote, mut last) = (vec![(0, false)], None, ' ');
+    let mut letters = command.char_indices();
+    while let Some((at, letter)) = letters.next() {
+        match (quote, last, letter) {
+            (Some(open), ..) if letter == open => quote = None,
+            (Some('\''), ..) => {}
+            (.., '`') | (_, '<', '<') | (None, '$', '\'') | (Some(_), '$', '(' | '{' | '[') => break,
+            (None, _, '#') if " \t\n;&|()<>".contains(last) => break,
+            (.., '\\') => {
+                last = letters.next().filter(|(_, escaped)| *escaped == '\n').map_or('_', |_| last);
+                continue;
+            }
+            (None, _, '\'' | '"') => quote = Some(letter),
+            _ => {}
+        }
+        last = letter;
+        places.extend(
+            (quote != Some('\'') && letter != '$').then_some((at + letter.len_utf8(), quote.is_some())),
+        );
+    }
+    places
 }
 
 fn check_offers(call: &Call, verdict: &Verdict) {
