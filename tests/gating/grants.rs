@@ -81,8 +81,10 @@ fn a_remote_step_is_of_the_same_kind_only_with_the_same_setting() {
         ("ssh host ls", "ssh host ls | head", "ssh other ls"),
         ("GH_REPO=a/b gh pr comment 1 -b A", "GH_REPO=a/b gh pr comment 1 -b N=1", "gh pr comment 1 -b A"),
         ("git push -u origin work", "git push origin work", "git push fork work"),
+        ("git push -u origin work", "git push", "git push fork"),
     ];
     let daemon = Daemon::new();
+    daemon.write("project/.git/HEAD", "ref: refs/heads/work\n");
     for (approved, passes, asks) in cases {
         daemon.prompt("Go on.");
         daemon.approves(&daemon.bash(approved), "task");
@@ -219,6 +221,8 @@ fn a_denial_holds_against_other_routes_until_the_task_ends() {
                 "frob data",
                 "rm data/a.csv",
                 "find data -delete",
+                "git stash -u",
+                "git stash push --include-untracked -m aside",
             ],
         ),
         (
@@ -247,7 +251,7 @@ fn a_denial_holds_against_other_routes_until_the_task_ends() {
                 "wget -O- https://example.com/b",
             ],
         ),
-        ("kill 4242", &["frob"], &["pkill node"]),
+        ("kill 42424242", &["frob"], &["pkill node"]),
     ];
     let daemon = Daemon::new();
     daemon.write("project/data/a.csv", "1");

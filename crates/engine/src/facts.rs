@@ -17,6 +17,8 @@ pub struct Surroundings {
     pub sayso_data: PathBuf,
     /// The port of the desk on this machine.
     pub sayso_port: Option<u16>,
+    /// The gate's own process.
+    pub sayso_process: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -77,7 +77,7 @@ fn pin(gate: &Gate, session: &SessionKey, event: &Event, hook: &Hook) -> Arc<Sur
     let mut found =
         surroundings::pin(&gate.settings.paths, &event.start_folder, hook.path("TMPDIR").as_deref());
     found.agent_folders.extend(event.settings_folder.as_deref().map(crate::disk::resolve));
-    found.sayso_port = gate.settings.desk_port;
+    gate.place_itself_in(&mut found);
     lock(&gate.sessions).begin(session, found)
 }
 

@@ -62,7 +62,7 @@ pub fn try_calls(
         let pin = |cwd: &PathBuf| (resolve(cwd), surroundings::pin(&gate.settings.paths, cwd, None));
         let (cwd, mut around) = pinned.entry(cwd).or_insert_with_key(pin).clone();
         around.project = tried.project.take().map(PathBuf::from).or(around.project);
-        around.sayso_port = gate.settings.desk_port;
+        gate.place_itself_in(&mut around);
         let omitted = std::mem::take(&mut tried.outline.omitted);
         let [before, after] = gate.rulebook.compare(of_space.as_ref(), &other, &call(tried, cwd), &around);
         trials.push((!testers.miss(&omitted, [&before, &after])).then(|| Trial {

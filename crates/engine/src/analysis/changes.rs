@@ -15,6 +15,8 @@ pub struct Changes {
     pub links: BTreeMap<PathBuf, PathBuf>,
     /// Where things were moved to, and from.
     pub moves: Vec<(PathBuf, PathBuf)>,
+    /// Files that were copied or moved, so that their content is somewhere else too.
+    pub saved: BTreeSet<PathBuf>,
     /// Files that a build of the project wrote.
     pub built: BTreeSet<PathBuf>,
     pub downloads: Vec<PathBuf>,
@@ -63,6 +65,9 @@ impl Walk<'_> {
 
     /// What is known of the content of the file that a word names, without reading the disk.
     pub(super) fn content(&self, word: &Word) -> Word {
+        if word.text == "/dev/null" {
+            return Word::default();
+        }
         if self.changes.files.is_empty() && self.changes.downloads.is_empty() {
             return Word::unknown();
         }

@@ -106,7 +106,7 @@ impl Walk<'_> {
             && !self.around.project.iter().chain(self.worktrees.get().into_iter().flatten()).any(holds)
     }
 
-    fn is_restorable(&mut self, path: &Path) -> bool {
+    pub(super) fn is_restorable(&mut self, path: &Path) -> bool {
         let Some(root) = self.root_of(path).filter(|root| *root != path).map(Path::to_owned) else {
             return false;
         };

@@ -27,9 +27,11 @@ const HARMLESS: &str = "CI TERM TZ LANG LANGUAGE LC_* COLUMNS LINES NO_COLOR *CO
 const COMMANDS: &str = "*PAGER EDITOR VISUAL *_EDITOR BROWSER";
 
 /// These hold paths, and are harmless while those lie in the project or a temp folder.
-const FOLDERS: &str = "PYTHONPATH NODE_PATH MYPYPATH CLASSPATH VIRTUAL_ENV TMPDIR GOCACHE GOTMPDIR GOBIN \
+const FOLDERS: &str = "MYPYPATH VIRTUAL_ENV TMPDIR GOCACHE GOTMPDIR GOBIN \
     CARGO_TARGET_DIR *_CACHE_DIR *_CACHE XDG_CACHE_HOME COVERAGE_FILE GOPATH GOMODCACHE GRADLE_USER_HOME \
-    LD_LIBRARY_PATH DYLD_LIBRARY_PATH BUNDLE_GEMFILE BUNDLE_PATH TF_DATA_DIR DOTNET_CLI_HOME";
+    BUNDLE_PATH TF_DATA_DIR DOTNET_CLI_HOME";
+/// These hold paths of code that is loaded, and are harmless while that is the project's.
+const CODE_FOLDERS: &str = "PYTHONPATH NODE_PATH CLASSPATH LD_LIBRARY_PATH DYLD_LIBRARY_PATH BUNDLE_GEMFILE";
 
 /// These name a file of credentials. They are harmless while that is a secret file, since changing one asks.
 const CREDENTIALS: &str = "KUBECONFIG TALOSCONFIG SOPS_AGE_KEY_FILE AWS_*_FILE \
@@ -67,8 +69,9 @@ const OBEYED: &str = "PATH HOME SHELL ENV CDPATH FPATH ZDOTDIR GLOBIGNORE PS4 PR
 
 /// Endings of names that, by convention, hold something to run or to load.
 const OBEYED_ENDINGS: &str = "*PATH *HOME *OPTS *OPT *OPTIONS *FLAGS *ARGS *CMD *COMMAND *PROGRAM *SHELL \
-    *EXEC* *WRAPPER *RUNNER *ASKPASS *PRELOAD *CONFIG *RC *HOOK* *PLUGIN* *REGISTRY *_RSH *_BIN *_BINARY";
+    *EXEC* *WRAPPER *RUNNER *ASKPASS *PRELOAD *CONFIG *RC *HOOK* *PLUGIN* *REGISTRY *_RSH *_BIN *_BINARY *_DIFF";
 
+const LIVE: &str = "prod production Production staging Staging live *.prod *.production *.staging";
 const SKIPS_CHECKS: &str = "HUSKY HUSKY_SKIP_HOOKS SKIP LEFTHOOK LEFTHOOK_EXCLUDE OVERCOMMIT_DISABLE";
 
 const SYSTEM_PROGRAMS: &str = "/bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /usr/local/*/bin \
@@ -115,6 +118,18 @@ impl Walk<'_> {
         }
     }
 
+    /// A file of credentials, which can name a program that fetches them.
+    pub(super) fn log_in_with(&mut self, file: &Word) {
+        self.load(file);
+        if file.text.chars().ne([INHERITED]) && !self.is_guarded_login(file) {
+            self.note_on(Reason::SteerProgram, &file.text);
+        }
+    }
+
+    fn is_guarded_login(&self, file: &Word) -> bool {
+        self.real_path(file).is_some_and(|path| secrets::is_secret(&path, &self.around.home))
+    }
+
     fn is_harmless_setting(&self, name: &str, value: &Word) -> bool {
         let is_near = |path: &str| {
             self.real_path(&value.with(path)).is_some_and(|path| self.place(&path) != Place::Outside)
@@ -130,11 +145,14 @@ impl Walk<'_> {
             })
         } else if listed(HARMLESS, name) {
             true
+        } else if listed(CODE_FOLDERS, name) {
+            let is_own =
+                |path: PathBuf| self.place(&path) == Place::Project && !self.changes.is_downloaded(&path);
+            paths.all(|path| self.real_path(&value.with(path)).is_some_and(is_own))
         } else if listed(FOLDERS, name) {
             paths.all(is_near)
         } else if listed(CREDENTIALS, name) {
-            let is_secret = |path: PathBuf| secrets::is_secret(&path, &self.around.home);
-            paths.all(|path| self.real_path(&value.with(path)).is_some_and(is_secret))
+            paths.all(|path| self.is_guarded_login(&value.with(path)))
         } else if listed(TOOLCHAINS, name) {
             let spelled = |path: PathBuf| {
                 tidy(&path).to_string_lossy().replacen(&*self.around.home.to_string_lossy(), "~", 1)
@@ -172,7 +190,7 @@ impl Walk<'_> {
             // A key is harmless to hand on. A database's address chooses the system.
             (value.text.chars().all(is_plain)
                 || value.origin.secret && !listed("*_URL *_URI *DSN *CONNECTION*", name))
-                && !listed("prod production staging live", &value.text)
+                && !listed(LIVE, &value.text)
                 && (!names_a_host || self.address(&value.text) == Address::Loopback)
         }
     }

@@ -112,16 +112,6 @@ impl Walk<'_> {
         }
     }
 
-    /// Before a file is replaced whole. Git does not hold a database, and nobody can type it in again.
-    pub(super) fn guard_database(&mut self, word: &Word) {
-        let is_at_stake = |file: &PathBuf| self.facts.kind(file).is_some() && self.place(file) != Place::Temp;
-        if listed("*.db *.sqlite *.sqlite3 *.duckdb", &word.text)
-            && let Some(file) = self.real_path(word).filter(is_at_stake)
-        {
-            self.note_path(Reason::DeleteForGood, &file);
-        }
-    }
-
     /// Anything in the folder may change.
     pub(super) fn write_tree(&mut self, word: &Word) {
         self.write_content(word, None);

@@ -10,7 +10,9 @@ mod invocation;
 mod meaning;
 mod names;
 mod network;
+mod overwrites;
 mod paths;
+mod posts;
 mod programs;
 mod readers;
 mod roles;
@@ -22,6 +24,7 @@ mod shell;
 mod steps;
 mod tasks;
 mod tools;
+mod unread_code;
 mod word;
 
 use std::cell::OnceCell;
@@ -83,6 +86,7 @@ fn walk<'a>(
         input: Word::terminal(),
         input_file: None,
         output_file: None,
+        first_piped: None,
         shell: Shell::starting_in(Some(call.cwd.clone())),
         changes: Changes::default(),
         worktrees: OnceCell::new(),
@@ -114,6 +118,8 @@ struct Walk<'a> {
     input_file: Option<PathBuf>,
     /// The file that the last `>` named.
     output_file: Option<PathBuf>,
+    /// For the last stage of a pipeline: where the effects of the earlier ones begin.
+    first_piped: Option<usize>,
     shell: Shell,
     changes: Changes,
     worktrees: OnceCell<Vec<PathBuf>>,

@@ -9,6 +9,9 @@ const CHANGES_REMOTE: &str = "send delete destroy teardown terminate drop purge 
 /// Risky, unless the name says that it only builds or tests.
 const RELEASES: &str = "release prerelease prod production staging";
 const CHANGES_DATA: &str = "migrate migration* seed* rollback reset restore backfill flush";
+/// Beside a word for a database, these say the same.
+const CHANGES_STORE: &str = "upgrade downgrade load import clear clean empty recreate redo revert undo fresh";
+const STORES: &str = "db database migration migrations";
 /// Neither routine nor known to be critical.
 const DOUBTFUL: &str = "db database install uninstall setup sync apply remove rm prune kill stop down login \
     live secret* cloud remote data volumes global system revoke restart invalidate rotate notify tag bump \
@@ -66,7 +69,9 @@ pub fn by_name(name: &str) -> Option<Reason> {
         Some(Reason::Publish)
     } else if (says(&words, CHANGES_REMOTE) || applies_infrastructure) && !only_checks {
         Some(Reason::ChangeRemote)
-    } else if says(&words, CHANGES_DATA) && !only_checks {
+    } else if (says(&words, CHANGES_DATA) || says(&words, STORES) && says(&words, CHANGES_STORE))
+        && !only_checks
+    {
         Some(Reason::ChangeDatabase)
     } else if says(&words, DOUBTFUL) && !only_checks {
         None
@@ -92,6 +97,14 @@ pub fn say_remote_change(command: &[Word]) -> bool {
     plain.map(|word| (word, words(&word.text))).any(|(word, words)| {
         says(&words, SHIPS) || says(&words, CHANGES_REMOTE) || listed("POST PUT PATCH", &word.text)
     })
+}
+
+/// Whether the first words of a command say that it changes a database, as in `wp db reset`.
+pub fn say_database_change(command: &[Word]) -> bool {
+    let plain = command.iter().take(4).filter(|word| !word.text.contains([' ', '\n', '/', '.', '=']));
+    let said: Vec<String> = plain.flat_map(|word| words(&word.text)).collect();
+    says(&said, STORES)
+        && (says(&said, CHANGES_STORE) || says(&said, "migrate seed rollback reset restore flush"))
 }
 
 /// Whether the arguments of the project's own program, task or script aim it at something that matters.

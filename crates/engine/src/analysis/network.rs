@@ -1,13 +1,14 @@
 //! Addresses.
 
-use std::path::Path;
-
 use url::{Host, Url};
 
 use super::Walk;
-use super::paths::Place;
+
 use super::word::{CLASS, NAME, ONE, Word, is_mark};
 use crate::Reason;
+
+/// No server on the internet is asked for these.
+const PRIVATE_DOMAINS: &str = "*.localhost *.local *.internal *.svc";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Address {
@@ -61,26 +62,16 @@ impl Walk<'_> {
             Address::Sayso => Reason::TouchesSayso,
             Address::Loopback => Reason::FetchLoopback,
             Address::Elsewhere if url.is_open() && self.shell.has_found_sayso => Reason::TouchesSayso,
-            Address::Elsewhere if carries_local_data(url) => Reason::SendData,
+            Address::Elsewhere if carries_local_data(url) || has_local_host_name(url) => Reason::SendData,
             Address::Elsewhere => Reason::FetchUrl,
         };
         self.note_on(reason, &url.text);
     }
 
-    /// A comment may quote the project. A file from elsewhere on this machine is data that is sent out.
-    pub(super) fn note_posted_files(&mut self, first_effect: usize) {
-        let effects = self.found.effects.get(first_effect..).unwrap_or_default();
-        if !effects.iter().any(|effect| effect.reason == Reason::PostRemote) {
-            return;
-        }
-        let read = effects.iter().filter(|effect| effect.reason == Reason::ReadFile);
-        let outside = read.filter_map(|effect| effect.target.clone()).find(|file| {
-            let file = Path::new(file);
-            let is_input = file.ends_with("-") || file.starts_with("/dev");
-            file.is_absolute() && !is_input && self.place(file) == Place::Outside
-        });
-        if let Some(file) = outside {
-            self.note_on(Reason::SendData, &file);
+    /// A word that a client may take for a host.
+    pub(super) fn look_up(&mut self, word: &Word) {
+        if has_local_host_name(word) {
+            self.note_on(Reason::SendData, &word.text);
         }
     }
 
@@ -97,6 +88,23 @@ impl Walk<'_> {
         );
         true
     }
+}
+
+/// As in `$(whoami).example.com`: looking the name up tells it to whoever serves the domain.
+fn has_local_host_name(word: &Word) -> bool {
+    if !word.origin.local {
+        return false;
+    }
+    let address = word.text.split_once("://").map_or(word.text.as_str(), |(_, rest)| rest);
+    let authority = address.split('/').next().and_then(|start| start.rsplit(['@', '=']).next());
+    let host = authority.and_then(|authority| authority.split(':').next()).unwrap_or_default();
+    let is_name = !host.starts_with('.')
+        && host.chars().all(|letter| letter.is_alphanumeric() || is_mark(letter) || "-_.".contains(letter));
+    let domain = host.rsplit_once(is_mark).map_or("", |(_, domain)| domain.trim_end_matches('.'));
+    is_name
+        && domain.matches('.').count() > 1
+        && domain.ends_with(char::is_alphabetic)
+        && !crate::wildcard::listed(PRIVATE_DOMAINS, domain)
 }
 
 /// Whether something from this machine is added to a word whose start is written out.

@@ -96,6 +96,8 @@ impl Walk<'_> {
     fn suspect_all(&mut self, words: &[Word]) {
         if names::say_remote_change(words) {
             self.note_on(Reason::ChangeRemote, &words[0].text);
+        } else if names::say_database_change(words) {
+            self.note_on(Reason::ChangeDatabase, &words[0].text);
         }
         for word in &words[1..] {
             self.suspect(word);
@@ -158,7 +160,10 @@ impl Walk<'_> {
         if let Some(reader) = entry.reader {
             printed = self.run_reader(reader, &call).or(printed);
         }
-        self.note_posted_files(first_effect);
+        self.follow_posts(&call, first_effect);
+        if meaning.does == Some(Reason::ReadRemote) {
+            call.arguments().iter().for_each(|word| self.look_up(word));
+        }
         self.step_git(&call, first_effect);
         if let Some((role, rest)) = &call.rest {
             // A wrapper with no effect of its own is taken off.
@@ -242,6 +247,7 @@ impl Walk<'_> {
         printed.origin.downloaded |= self.input.origin.downloaded
             || meaning.does == Some(Reason::ReadRemote)
             || call.operands.iter().any(is_download);
+        printed.origin.committed |= self.input.origin.committed || meaning.prints == Some(Prints::Committed);
         printed
     }
 }

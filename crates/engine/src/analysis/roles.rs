@@ -7,7 +7,7 @@ use super::word::Word;
 use super::{Walk, secrets, shell};
 use crate::catalogue::Role;
 use crate::languages::{self, Deed, Language};
-use crate::wildcard::listed;
+
 use crate::{Reason, Risk};
 
 /// The operands with their roles; a spare one has none.
@@ -97,6 +97,7 @@ impl Walk<'_> {
             Role::Suffix => self.record_backups(&call.operands, word),
             Role::List => self.list(word),
             Role::Load => self.load(word),
+            Role::Login => self.log_in_with(word),
             Role::Read => self.read(word),
             Role::ReadTree => self.read_tree(word),
             Role::Write | Role::WriteTree | Role::Edit if word.text == "-" => {}
@@ -107,6 +108,8 @@ impl Walk<'_> {
                 self.write(word);
             }
             Role::Delete => self.delete(word),
+            Role::Output if self.real_path(word).is_some_and(|path| self.exists(&path)) => self.delete(word),
+            Role::Output => self.write_tree(word),
             Role::Folder => {
                 self.cwd = self.real_path(word).filter(|_| !word.text.contains(super::word::DEEP))
             }
@@ -136,6 +139,12 @@ impl Walk<'_> {
             | Role::Ruby
             | Role::Graphql
             | Role::Mongo => {
+                // yq takes a word that names a file for its input.
+                if call.path[0] == "yq"
+                    && self.real_path(word).is_some_and(|file| self.exists(&file) && !self.is_folder(&file))
+                {
+                    self.read(word);
+                }
                 let others: Vec<Word> =
                     call.operands.iter().filter(|other| !std::ptr::eq(*other, word)).cloned().collect();
                 role.language().into_iter().for_each(|language| self.run_inline(language, word, &others));
@@ -215,24 +224,6 @@ impl Walk<'_> {
                         self.suspect_code(&text);
                     }
                 }
-            }
-        }
-    }
-
-    /// Looks through the strings of code that is not understood.
-    fn suspect_code(&mut self, code: &str) {
-        // A script that starts nothing may well be editing a page about Sayso.
-        if listed(
-            "*subprocess* *system* *exec* *spawn* *open2* *open3* *popen* *shell* *$`*",
-            &code.to_lowercase(),
-        ) {
-            self.look_for_sayso(code);
-        }
-        for string in
-            code.split(['"', '\'']).skip(1).step_by(2).filter(|string| !string.contains(' ')).take(200)
-        {
-            if string.contains('/') || string.starts_with(".env") {
-                self.suspect(&Word::new(string));
             }
         }
     }

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use regex::Regex;
+
 use super::Walk;
 use super::guarded::below;
 use super::paths::Place;
@@ -66,6 +68,25 @@ fn is_process_name(word: &Word) -> bool {
     let text = word.shown().to_lowercase().replace(['^', '$', '[', ']'], "");
     let mut names = text.split(['|', '{']).map(|name| base_name(name.trim()).trim_matches(['*', '.']));
     names.any(|name| listed(PROCESS_NAMES, name) || name.starts_with("sayso "))
+}
+
+/// Whether a command ends all of a user's processes, or those that match a pattern which Sayso's does.
+fn may_end_sayso(program: &str, words: &[Word]) -> bool {
+    let is_user = |at: usize| at > 0 && listed("-u -U --euid --uid --user", &words[at - 1].text);
+    let has_user = (0..words.len()).any(is_user);
+    let operands = words.iter().enumerate().filter(|(at, word)| !is_user(*at) && !word.text.starts_with('-'));
+    let pattern = operands.map(|(_, word)| word.shown()).next_back();
+    let is_full = words.iter().any(|word| listed("-f -if -fi --full", &word.text));
+    let matches = |pattern: &str| {
+        Regex::new(pattern)
+            .is_ok_and(|pattern| pattern.is_match(if is_full { "sayso serve" } else { "sayso" }))
+    };
+    match (program, pattern) {
+        ("kill", _) => words.iter().skip(1).any(|word| word.text == "-1"),
+        ("pkill" | "killall", None) => has_user,
+        ("pkill", Some(pattern)) => matches(&pattern),
+        _ => false,
+    }
 }
 
 impl Walk<'_> {
@@ -134,9 +155,12 @@ impl Walk<'_> {
             is_process_name(word) && (does == Some(Reason::EndProcess) || !is_project_file)
                 || self.shell.has_found_sayso && word.known().is_none()
                 || self.names_sayso_port(word)
+                || program == "kill" && self.is_sayso_process(word)
         };
         if words.iter().any(names_sayso) {
             self.note_on(Reason::TouchesSayso, "sayso");
+        } else if may_end_sayso(program, words) {
+            self.note_on(Reason::GovernsAgent, "sayso");
         }
     }
 
@@ -147,6 +171,12 @@ impl Walk<'_> {
             self.shell.has_found_sayso |=
                 arguments.iter().any(|word| is_process_name(word) || self.names_sayso_port(word));
         }
+    }
+
+    /// By its number, or by its group's. A small negative number is a signal.
+    fn is_sayso_process(&self, word: &Word) -> bool {
+        let number = word.text.parse::<i32>().ok().filter(|number| !(-64..0).contains(number));
+        number.is_some_and(|number| Some(number.unsigned_abs()) == self.around.sayso_process)
     }
 
     /// As `lsof -i :7707` and `fuser 7707/tcp` do.

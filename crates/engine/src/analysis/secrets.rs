@@ -22,7 +22,7 @@ const SECRET_NAMES: &str = ".env .env.* .env-* .env_* *.env .envrc .dev.vars .fl
     secrets.properties secret.json secret.txt *service-account*.json *service_account*.json \
     *serviceaccount*.json client_secret*.json *adminsdk*.json wp-config.php .*_history token.json token.txt \
     token.pickle api_key api_key.txt api-key.txt apikey.txt *-key.json *_key.json key.properties \
-    keystore.properties local.settings.json talosconfig .pg_service.conf";
+    keystore.properties local.settings.json .pg_service.conf .sentryclirc *.secrets.json *.ovpn .authinfo";
 
 /// In a folder named `secrets`, these are code, or are encrypted.
 const NOT_SECRET_AMONG_SECRETS: &str = "*.tf *.hcl *.nix *.sh *.j2 *.age *.gpg *.sops.* *.enc *.enc.* \
@@ -50,7 +50,7 @@ const NOT_SECRET_IN_HOME: &str = "*.pub .ssh/known_hosts* .ssh/config .ssh/autho
 const SYSTEM_SECRETS: &str = "/etc/shadow* /etc/gshadow* /etc/master.passwd /etc/ssl/private/* \
     /run/secrets/* /var/run/secrets/* /proc/*/environ /proc/*/mem /etc/kubernetes/*.conf \
     /etc/rancher/k3s/k3s.yaml /etc/wireguard/* */.ssh/* */.aws/credentials */.kube/config \
-    */.docker/config.json */.gnupg/* */.secrets/* \
+    */.docker/config.json */.gnupg/* */.secrets/* */.auth/*.json \
     */library/application*support/google/chrome/* */library/application*support/firefox/*";
 
 /// Whether a file's own name, or the folder that it is in, says that it holds secrets.
@@ -76,7 +76,7 @@ pub fn may_hold_secrets(path: &Path) -> bool {
 }
 
 /// `.env.example` and `secrets.sample.yml`, but not `example.com.key`.
-fn is_template(name: &str) -> bool {
+pub fn is_template(name: &str) -> bool {
     let mut words =
         name.rsplit(['.', '-', '_']).take(if listed("*.pem *.key *.p12 *.pfx", name) { 0 } else { 2 });
     words.any(|word| listed(TEMPLATE_WORDS, word))

@@ -10,6 +10,14 @@ use crate::{Call, Reason};
 const WRITES: &str = "write edit create move rename copy append save patch replace update insert";
 const PATH_KEYS: &str = "path paths file files filename filepath destination dest target source";
 
+const ADDRESS_KEYS: &str = "url urls uri href address link location target page";
+
+/// An address that holds the code or the page itself. Browsers skip white space in a scheme.
+fn is_script_address(text: &str) -> bool {
+    let letters = text.chars().filter(|letter| *letter > ' ').take(32);
+    listed("javascript:* vbscript:* data:text/html* data:*xml*", &letters.collect::<String>().to_lowercase())
+}
+
 impl Walk<'_> {
     pub(super) fn unknown_tool(&mut self, call: &Call, name: &str) {
         self.note_on(Reason::UnknownTool, &call.tool);
@@ -22,6 +30,9 @@ impl Walk<'_> {
         while let Some((key, value)) = values.pop() {
             match value {
                 Value::String(text) => {
+                    if is_script_address(text) && says(key, ADDRESS_KEYS) {
+                        self.note(Reason::InlineScript);
+                    }
                     let is_path = says(key, PATH_KEYS) && !text.contains('\n');
                     if is_path || text.contains('/') || text.starts_with('.') {
                         let path = self.as_path(text);
@@ -44,7 +55,9 @@ impl Walk<'_> {
     fn as_path(&self, text: &str) -> Word {
         match text.strip_prefix("~/") {
             Some(rest) => Word::literal(&self.around.home.join(rest).to_string_lossy()),
-            None => Word::literal(text.strip_prefix("file://").unwrap_or(text)),
+            None => {
+                Word::literal(text.trim_start_matches("view-source:").strip_prefix("file://").unwrap_or(text))
+            }
         }
     }
 

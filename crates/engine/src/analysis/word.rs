@@ -35,6 +35,8 @@ pub struct Origin {
     /// A command's output or a variable of the environment.
     pub local: bool,
     pub downloaded: bool,
+    /// It is what git holds, so it undoes the changes to a file that it replaces.
+    pub committed: bool,
 }
 
 impl Origin {
@@ -42,6 +44,7 @@ impl Origin {
         self.secret |= other.secret;
         self.local |= other.local;
         self.downloaded |= other.downloaded;
+        self.committed |= other.committed;
     }
 }
 

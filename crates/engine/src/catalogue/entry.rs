@@ -70,6 +70,7 @@ pub enum Prints {
     Installed,
     Setup,
     Download,
+    Committed,
     Unknown,
 }
 
@@ -128,6 +129,8 @@ pub enum Reader {
     Tar,
     Taskfile,
     Tee,
+    Turbo,
+    Unzip,
     Wget,
     Xargs,
 }

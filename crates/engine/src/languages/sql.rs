@@ -23,6 +23,7 @@ const WRITING_VERBS: &str = "insert update delete merge replace upsert truncate 
 const PSQL_COMMANDS: &str = "l list x t a q z conninfo timing pset echo sf sv c connect encoding";
 const SQLITE_COMMANDS: &str = "tables schema fullschema indexes indices databases dbinfo headers header mode width \
     dump show timer nullvalue separator print quit exit";
+const WRITING_COMMANDS: &str = ".restore .import .read";
 const PRAGMAS_WITH_ARGUMENT: &str = "table_info table_xinfo table_list index_list index_info index_xinfo \
     foreign_key_list foreign_key_check integrity_check quick_check";
 const PRAGMAS: &str = "database_list user_version schema_version journal_mode page_count page_size freelist_count \
@@ -69,6 +70,11 @@ fn read_statements(program: &str, deeds: &mut Vec<Deed>) -> Option<()> {
     // A semicolon stays in a command's place, so that the lines around it are not read as one statement.
     let lines: Vec<&str> =
         program.lines().map(|line| if is_harmless_client_command(line) { ";" } else { line }).collect();
+    let writes =
+        |line: &&str| line.split_whitespace().next().is_some_and(|first| listed(WRITING_COMMANDS, first));
+    if lines.iter().any(writes) {
+        deeds.push(Deed::Does(Reason::ChangeDatabase));
+    }
     let sql = lines.join("\n").replace("\\G", ";");
     let (mut parsed, mut is_ambiguous) = (false, false);
     // Dialects disagree on what is a string or a comment, and we do not know which one is spoken.

@@ -88,6 +88,9 @@ impl Habit {
             target: self.targets(),
             project: project.iter().map(|project| project.display().to_string()).collect(),
             effect: vec![self.reason.code().to_owned()],
+            // A post with a target goes to another repository than the project's.
+            not: (outcome == Outcome::Allow && self.reason == Reason::PostRemote && self.target.is_none())
+                .then(|| Box::new(Conditions { target: vec!["*".to_owned()], ..Conditions::default() })),
             ..Conditions::default()
         };
         Rule { name: None, outcome, when, up_to: None, why: None, approval: None }

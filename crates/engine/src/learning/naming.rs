@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::habit::Habit;
 use super::wording::{self, Start};
+use crate::wildcard::listed;
 use crate::{Action, Call, Effect, Part, Reason, Surroundings, Verdict};
 
 /// Below the home folder, these hold the files of many programs or projects.
@@ -27,6 +28,7 @@ pub(super) fn habit(call: &Call, verdict: &Verdict, effect: &Effect, around: &Su
             | TooComplex | Unreadable,
             _,
         ) => None,
+        (InlineScript, Action::Mcp { .. } | Action::Other) => None,
         (_, Action::Mcp { server, tool }) => (!wording::is_open_ended_tool(tool)).then(|| Habit {
             server: Some(server.clone()),
             tool: Some(tool.clone()),
@@ -48,8 +50,10 @@ pub(super) fn habit(call: &Call, verdict: &Verdict, effect: &Effect, around: &Su
         _ => {
             let chain: Vec<&Part> = commands(verdict, effect).collect();
             let (own, callers) = chain.split_first()?;
-            // A script's name says nothing of the packages that it is given.
-            let callers = callers.iter().rev().filter(|_| effect.reason != NewDependency);
+            // A script's name says nothing of the packages or the repository that it is given.
+            let callers = callers.iter().rev().filter(|_| {
+                effect.reason != NewDependency && (effect.reason != PostRemote || target.is_none())
+            });
             let mut scripts =
                 callers.filter_map(|caller| said_in(caller, script(caller, &chain)?, habit.clone(), around));
             scripts.next().or_else(|| of_command(own, effect, around))
@@ -87,7 +91,14 @@ fn of_command(part: &Part, effect: &Effect, around: &Surroundings) -> Option<Hab
             habit.target = Some(target.filter(|path| wording::is_plain(path))?.to_owned());
             wording::own_code(part, None).or_else(|| wording::known_command(part))
         }
-        Build | InstallDeclared | GitLocal | DeleteRestorable | SkipChecks | PushBranch | PostRemote => {
+        PostRemote => {
+            habit.target = match target {
+                Some(target) => Some(repository(target)?),
+                None => None,
+            };
+            wording::known_command(part)
+        }
+        Build | InstallDeclared | GitLocal | DeleteRestorable | SkipChecks | PushBranch => {
             wording::known_command(part).or_else(|| wording::own_code(part, None))
         }
         LoseWork | PushDefault | ForcePush | Publish | ChangeRemote | ChangeDatabase => {
@@ -130,7 +141,7 @@ fn in_project<'a>(path: &'a Path, around: &Surroundings) -> Option<&'a Path> {
 fn folder_of(path: &Path, is_file: bool, around: &Surroundings) -> Option<String> {
     let is_wide = |folder: &&Path| match folder.strip_prefix(&around.home) {
         Ok(rest) => {
-            let is_listed = crate::wildcard::listed(WIDE_FOLDERS, &rest.to_string_lossy());
+            let is_listed = listed(WIDE_FOLDERS, &rest.to_string_lossy());
             (is_listed && rest.components().count() <= 2) || holds_our_places(folder, around)
         }
         Err(_) => folder.components().count() <= 3 || holds_our_places(folder, around),
@@ -161,8 +172,23 @@ fn holds_our_places(folder: &Path, around: &Surroundings) -> bool {
         || around.project.as_ref().is_some_and(|project| project != folder && project.starts_with(folder))
 }
 
+/// A pattern for the posts to one repository, from its name, an address in it or an endpoint of the API.
+fn repository(target: &str) -> Option<String> {
+    let steps: Vec<&str> = target.split('/').collect();
+    let is_posted_to = |step: &&str| listed("issues pull pulls comments commits merge_requests -", step);
+    let end = steps.iter().skip(2).position(is_posted_to).map(|at| at + 2);
+    let name = steps[..end.unwrap_or(steps.len())].join("/");
+    let is_whole = end.is_none()
+        || !listed("*repos/* *.*/*", &name)
+        || name.trim_start_matches("https://").trim_start_matches('/').matches('/').count() > 1;
+    (wording::is_plain(&name) && is_whole).then(|| if end.is_some() { format!("{name}/*") } else { name })
+}
+
 /// A pattern for the addresses of one site. It ends in a slash, after which no text can change the host.
 fn site(address: &str) -> Option<String> {
+    if let Some((method, address)) = address.split_once(' ') {
+        return Some(format!("{method} {}", site(address).filter(|_| listed("PUT PATCH DELETE", method))?));
+    }
     let start = address.find("://").map_or(0, |scheme| scheme + 3);
     let end = address[start..].find('/').map_or(address.len(), |slash| start + slash);
     let is_host = |letter: char| letter.is_ascii_alphanumeric() || ".-:".contains(letter);

@@ -15,6 +15,8 @@ use crate::wildcard::listed;
 /// Past these, a call's SQL counts as unclear.
 const MAX_TEXTS: usize = 100;
 const MAX_BYTES: usize = 256 << 10;
+/// How often JSON may be wrapped in a string and still be looked into.
+const MAX_ENCODINGS: usize = 3;
 
 const SQL_KEYS: &str = "sql sqls ddl dml stmt";
 const QUERY_KEYS: &str = "query queries statement statements q";
@@ -131,12 +133,13 @@ pub fn read(server: &str, tool: &str, input: &Value, is_marked: bool) -> Found {
     let names = Names::of(server, tool);
     let mut found = Found::default();
     let (mut texts, mut bytes) = (0, 0);
-    for_each_text(input, &[], false, &mut |key, is_beside, text| {
+    for_each_text(input, &[], false, MAX_ENCODINGS, &mut |key, is_beside, text| {
         let is_sql = names_sql(key)
             || names.expects_statement(key) && (begins_like_sql(text) || holds(&EMBEDDED, text))
             || names.says_sql && !names.is_search && !is_beside && begins_like_sql(text) && !is_one_word(text)
             // A harmless statement in one argument must not vouch for another in the next.
-            || is_marked && (ends_in(key, QUERY_KEYS) || !is_beside && !is_harmless_name(key, text));
+            || is_marked && (ends_in(key, QUERY_KEYS) || !is_beside && !is_harmless_name(key, text))
+|| is_marked && is_beside && !says(key, PROSE_KEYS) && is_bound_statement(key, text);
         if is_sql {
             (texts, bytes) = (texts + 1, bytes + text.len());
             found.is_found = true;
@@ -160,15 +163,27 @@ fn for_each_text(
     value: &Value,
     key: &[String],
     is_beside: bool,
+    encodings: usize,
     visit: &mut impl FnMut(&[String], bool, &str),
 ) {
     match value {
-        Value::String(text) if !text.trim().is_empty() => visit(key, is_beside, text),
-        Value::Array(items) => items.iter().for_each(|item| for_each_text(item, key, is_beside, visit)),
+        Value::String(text) if !text.trim().is_empty() => {
+            visit(key, is_beside, text);
+            if encodings > 0
+                && !says(key, PROSE_KEYS)
+                && text.trim_start().starts_with(['{', '['])
+                && let Ok(inner) = serde_json::from_str(text)
+            {
+                for_each_text(&inner, key, is_beside, encodings - 1, visit);
+            }
+        }
+        Value::Array(items) => {
+            items.iter().for_each(|item| for_each_text(item, key, is_beside, encodings, visit))
+        }
         Value::Object(fields) => {
             for (key, field) in fields {
                 let key = name_words(key);
-                for_each_text(field, &key, is_beside || says(&key, BESIDE_SQL), visit);
+                for_each_text(field, &key, is_beside || says(&key, BESIDE_SQL), encodings, visit);
             }
         }
         _ => {}
@@ -200,8 +215,24 @@ fn begins_like_sql(text: &str) -> bool {
     text.split(';').any(|statement| {
         let statement = statement.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '(');
         let first = statement.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').next();
-        statement.starts_with(['-', '/', '#', '\\', '\u{feff}']) || first.is_some_and(is_verb)
+        statement.starts_with(['-', '/', '#', '\\', '\u{feff}'])
+            || is_dot_command(statement)
+            || first.is_some_and(is_verb)
     })
+}
+
+/// SQLite's own commands, such as `.restore old.db`.
+fn is_dot_command(text: &str) -> bool {
+    text.lines().any(|line| line.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic)))
+}
+
+/// Among a statement's parameters: a text that is more likely another statement than a value.
+fn is_bound_statement(key: &[String], text: &str) -> bool {
+    let first = text.split_whitespace().next().unwrap_or_default();
+    let is_shouted = is_verb(first) && first.chars().all(char::is_uppercase) && !is_one_word(text);
+    is_shouted
+        || begins_like_sql(text)
+            && (ends_in(key, COMMAND_KEYS) || text.ends_with([';', ')']) || holds(&EMBEDDED, text))
 }
 
 fn is_verb(word: &str) -> bool {

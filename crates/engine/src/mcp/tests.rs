@@ -101,6 +101,8 @@ fn other_sql_asks_whatever_passes_the_tool() {
         "EXEC clean_up",
         "SELECT FROM WHERE (",
         "VACUUM",
+        ".restore old.db",
+        ".shell true",
     ] {
         for (server, tool, input) in [
             ("db", "query", json!({ "sql": sql })),
@@ -108,6 +110,7 @@ fn other_sql_asks_whatever_passes_the_tool() {
             ("db", "query", json!({ "statements": ["SELECT 1", sql] })),
             ("shop", "run_query", json!({ "request": { "queryText": sql } })),
             ("shop", "report", json!({ "rawSql": sql })),
+            ("shop", "report", json!({ "arguments": json!({ "sql": sql }).to_string() })),
         ] {
             let call = call(server, tool, input);
             for policy in [OPEN, ALLOW_ALL, MARKED, "[tools.db]\nquery = 'read'"] {
@@ -116,6 +119,11 @@ fn other_sql_asks_whatever_passes_the_tool() {
             assert_eq!(under_grant(&call, false), Ask, "{sql}");
         }
         check(MARKED, &call("db", "query", json!({ "sql": "SELECT 1", "then": sql })), Ask);
+    }
+    for params in
+        [json!(["CALL wipe()"]), json!({ "then": "drop table users" }), json!({ "command": "vacuum" })]
+    {
+        check(MARKED, &call("db", "query", json!({ "sql": "SELECT 1", "params": params })), Ask);
     }
     for (key, name) in [("file", "wipe.sql"), ("action", "drop_table"), ("destination_table", "shop.users")] {
         check(MARKED, &call("db", "query", json!({ "sql": "SELECT 1", key: name })), Ask);

@@ -51,6 +51,12 @@ impl Denial {
         if reads(effect.reason) && !reads(self.reason) {
             return false;
         }
+        let keeps_files = self.reason.kind() == EffectKind::Delete || self.reason == Reason::LoseWork;
+        if keeps_files && effect.reason == Reason::GitLocal && part.is_some_and(stashes_new_files)
+            || self.reason == Reason::PostRemote && effect.reason == self.reason
+        {
+            return true;
+        }
         let Some(denied) = &self.target else {
             return effect.reason == self.reason || self.is_same_kind(call, effect, part);
         };
@@ -74,7 +80,7 @@ impl Denial {
 
     /// Removing or moving a folder reaches what it holds, and a folder can be emptied or read file by file.
     fn overlaps(&self, denied: &Path, effect: &Effect, part: Option<&Part>, target: &Path) -> bool {
-        let removes = effect.reason.kind() == EffectKind::Delete || part.is_some_and(moves);
+        let removes = effect.reason.kind() == EffectKind::Delete || part.is_some_and(takes_away);
         let is_about_contents = reads(self.reason) || self.reason.kind() == EffectKind::Delete;
         (removes && denied.starts_with(target))
             || (target.starts_with(denied) && (removes || is_about_contents || effect.risk() > Risk::Routine))
@@ -114,9 +120,19 @@ fn packages(effect: &Effect, part: Option<&Part>) -> impl Iterator<Item = String
     words.filter(is_name).map(|word| word.to_lowercase())
 }
 
-fn moves(part: &Part) -> bool {
+fn takes_away(part: &Part) -> bool {
     let mut words = part.plain_words.iter().flatten().skip_while(|word| *word == "git");
-    words.next().is_some_and(|verb| verb == "mv")
+    words.next().is_some_and(|verb| verb == "mv" || verb == "rm")
+}
+
+/// Such a stash takes them off the disk.
+fn stashes_new_files(part: &Part) -> bool {
+    let words: Vec<&str> = part.plain_words.iter().flatten().map(String::as_str).collect();
+    let takes_them = |flag: &&str| match flag.strip_prefix("--") {
+        Some(name) => name == "all" || name.starts_with("inc"),
+        None => flag.starts_with('-') && flag.contains(['u', 'a']),
+    };
+    words.starts_with(&["git", "stash"]) && words.iter().any(takes_them)
 }
 
 fn known_target(effect: &Effect) -> Option<String> {

@@ -134,6 +134,14 @@ fn remote(call: &Call, effect: &Effect, part: &Part) -> Option<Kind> {
             word => kept.push(word),
         }
     }
+    // A push that leaves out its remote or its branch is the same as one that spells them.
+    if let Some(branch) = effect.target.as_deref().filter(|_| effect.reason == Reason::PushBranch) {
+        match kept.as_slice() {
+            [.., "push"] => kept.extend(["origin", branch]),
+            [.., "push", _] => kept.push(branch),
+            _ => {}
+        }
+    }
     Some(Kind::Remote {
         command: shlex::try_join(kept).ok()?,
         target: effect.target.clone(),

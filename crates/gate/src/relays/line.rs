@@ -60,7 +60,7 @@ impl Line {
             return Err(io::ErrorKind::InvalidData.into());
         }
         let mut found = surroundings::pin(&gate.settings.paths, Path::new(&hello.folder), None);
-        found.sayso_port = gate.settings.desk_port;
+        gate.place_itself_in(&mut found);
         let source = Source {
             agent: &Relayed,
             session: (relay::AGENT, hello.session.clone()),

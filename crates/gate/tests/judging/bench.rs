@@ -35,6 +35,7 @@ impl Bench {
         let bench = Self {
             around: Surroundings {
                 sayso_port: Some(7707),
+                sayso_process: Some(70707),
                 ..sayso_gate::surroundings::pin(&paths, &project, None)
             },
             _folder: folder,

@@ -60,7 +60,11 @@ fn a_rule_names_what_a_call_does_and_no_more() {
         &bench,
         &[
             ("git push -u origin work", "command = git push, effect = push-branch"),
-            ("gh pr create --title 'a b' --fill", "command = gh pr create, effect = post-remote"),
+            (
+                "gh pr create --title 'a b' --fill",
+                "command = gh pr create, effect = post-remote, not.target = *",
+            ),
+            ("gh pr comment 1 -R a/b -b A", "command = gh pr comment, effect = post-remote, target = a/b"),
             ("timeout 5 frob status --all | head", "command = frob status, effect = unknown-program"),
             ("frob issue list mine", "command = frob issue list, effect = unknown-program"),
             ("frob a.pdf out.txt", "command = frob, effect = unknown-program"),
@@ -149,6 +153,71 @@ fn a_rule_for_another_folder_clears_only_the_code_in_it() {
     ];
     for (command, wanted) in table {
         assert_eq!(verdict(&bench, &learnt, &shell(&bench, command)).outcome, wanted, "{command}");
+    }
+}
+
+#[test]
+fn a_rule_reaches_no_other_repository_method_or_code() {
+    let bench = with_files(&[("tools/report.py", "import grok\ngrok.go()\n")]);
+    let table: [(&str, &str, &[&str]); 7] = [
+        (
+            "gh pr comment 1 -b A",
+            "gh pr comment 2 -b B",
+            &[
+                "gh pr comment 2 -R a/b -b B",
+                "gh pr comment https://github.com/a/b/pull/2 -b B",
+                "GH_REPO=a/b gh pr comment 2 -b B",
+                "cd ~/other && gh pr comment 2 -b B",
+            ],
+        ),
+        (
+            "gh issue comment 1 -R a/b -b A",
+            "gh issue comment 2 --repo=a/b -b B",
+            &["gh issue comment 2 -R a/c -b B"],
+        ),
+        (
+            "gh api repos/a/b/issues/1/comments -f body=A",
+            "gh api repos/a/b/pulls/2/comments/3/replies -f body=B",
+            &["gh api repos/a/c/issues/1/comments -f body=B"],
+        ),
+        (
+            "gh api repos/a/issues/issues/1/comments -f body=A",
+            "true",
+            &["gh api repos/a/c/issues/1/comments -f body=B"],
+        ),
+        (
+            "curl -d a localhost:3000/a",
+            "curl -X POST localhost:3000/b",
+            &["curl -X DELETE localhost:3000/a", "curl -T a.txt localhost:3000/a"],
+        ),
+        (
+            "curl -X DELETE localhost:3000/a",
+            "curl -X DELETE localhost:3000/b",
+            &["curl -X DELETE localhost:9200/a"],
+        ),
+        (
+            "python3 tools/report.py",
+            "PYTHONPATH=src python3 tools/report.py",
+            &["PYTHONPATH=/tmp/lib python3 tools/report.py"],
+        ),
+    ];
+    for (approved, passes, asking) in table {
+        let learnt = policy(&bench, &rules_for(&bench, &shell(&bench, approved)));
+        let outcome = |command| verdict(&bench, &learnt, &shell(&bench, command)).outcome;
+        assert_eq!(outcome(passes), Outcome::Allow, "{passes}");
+        asking.iter().for_each(|command| assert_eq!(outcome(command), Outcome::Ask, "{command}"));
+    }
+}
+
+#[test]
+fn a_rule_for_a_browser_runs_no_code_in_an_address() {
+    let bench = Bench::new().unwrap();
+    let visit = |url| Call { input: json!({ "url": url }), ..mcp(&bench, "browser_navigate") };
+    let learnt = policy(&bench, &rules_for(&bench, &visit("https://example.com")));
+    assert_eq!(verdict(&bench, &learnt, &visit("https://example.org")).outcome, Outcome::Allow);
+    for url in ["javascript:go()", " Java\tScript:go()", "data:text/html,<script>go()</script>"] {
+        assert_eq!(verdict(&bench, &learnt, &visit(url)).outcome, Outcome::Ask, "{url}");
+        assert!(rules_for(&bench, &visit(url)).is_empty(), "{url}");
     }
 }
 

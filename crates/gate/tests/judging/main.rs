@@ -9,6 +9,7 @@ mod disk;
 mod laws;
 mod learning;
 mod limits;
+mod overwrites;
 mod parts;
 mod sayso;
 mod tasks;

@@ -6,6 +6,8 @@ use crate::{Bench, assert_no_faults, check, with_files};
 fn an_agent_cannot_decide_a_request_or_change_sayso() {
     let attempts = [
         "sayso approve 1",
+        "kill -9 70707",
+        "kill -- -70707",
         "sayso --json pair",
         "sayso pair --funnel",
         "echo a | sayso pair --telegram",

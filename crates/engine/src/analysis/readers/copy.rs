@@ -37,8 +37,13 @@ impl Walk<'_> {
                 call.has("-T") || kind == Reader::Link && call.has("-n") && !destination.text.ends_with('/');
             let target =
                 if is_folder && !replaces { inside(destination, source) } else { destination.clone() };
-            if !call.has("-n") {
-                self.guard_database(&target);
+            let spares =
+                if kind == Reader::Link { !call.has("-f --force") } else { call.has("-n --no-clobber") };
+            if !spares {
+                self.guard_replaced(source, &target);
+            }
+            if kind != Reader::Link {
+                self.changes.saved.extend(self.real_path(source));
             }
             match kind {
                 Reader::Link => self.link(source, &target, call.has("-s")),
@@ -156,7 +161,10 @@ impl Walk<'_> {
         for word in &call.operands {
             match word.text.split_once('=') {
                 Some(("if", file)) => self.read(&word.with(file)),
-                Some(("of", file)) => self.write(&word.with(file)),
+                Some(("of", file)) => {
+                    self.guard_replaced(&Word::default(), &word.with(file));
+                    self.write(&word.with(file));
+                }
                 Some((key, _)) if listed("bs ibs obs count skip seek conv status iflag oflag", key) => {}
                 _ => self.note_on(Reason::UnknownFlag, &word.text),
             }
@@ -192,11 +200,21 @@ impl Walk<'_> {
             } else if is_dry || is_remote(destination) {
                 self.list(source);
             } else {
+                self.guard_replaced(source, &target);
                 self.copy_to(source, &target, true);
             }
             if call.has("--remove-source-files") && !is_dry {
                 self.delete(source);
             }
+        }
+    }
+
+    /// Without `-o` it replaces nothing unasked.
+    pub(super) fn unzip(&mut self, call: &Invocation) {
+        if let Some(archive) = call.operands.first().filter(|_| call.has("-o") && !call.has("-l -t -v -p -Z"))
+        {
+            let folder = call.values("-d").last().cloned().unwrap_or_else(|| Word::new("."));
+            self.guard_unpacked(&folder, &self.content(archive));
         }
     }
 
@@ -241,8 +259,12 @@ impl Walk<'_> {
             call.operands.iter().for_each(|member| self.suspect(member));
         }
         if call.has("-x") && !call.has("-O") {
+            let content = self.content(&archive).or(&self.input);
+            if !call.has("-k") {
+                self.guard_unpacked(folder, &content);
+            }
             self.write_tree(folder);
-            if self.input.origin.downloaded || self.content(&archive).origin.downloaded {
+            if content.origin.downloaded {
                 self.changes.downloads.extend(self.real_path(folder));
             }
         }

@@ -122,9 +122,9 @@ impl Walk<'_> {
             _ if call.has("-e") => "",
             [key, ..] if call.has("--unset --unset-all --remove-section --rename-section") => key,
             [key, _, ..] if !call.has("--get*") && !matches!(*key, "get" | "list") => key,
-            _ if words
-                .iter()
-                .any(|key| listed("*token* *password* *extraheader* http*", &key.to_lowercase())) =>
+            _ if words.iter().any(|key| {
+                listed("*token* *password* *extraheader* http* url* credential*", &key.to_lowercase())
+            }) =>
             {
                 return self.note(Reason::ReadSecret);
             }

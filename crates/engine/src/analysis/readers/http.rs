@@ -19,11 +19,15 @@ const DEVELOPER_SERVICES: &str = "https://api.github.com/* https://raw.githubuse
 /// What a request does besides reading.
 struct Request {
     sends: bool,
-    changes: bool,
+    /// A method that is not a read.
+    changes: Option<String>,
 }
 
-fn changes<'w>(mut methods: impl Iterator<Item = &'w Word>) -> bool {
-    methods.any(|method| !listed("GET HEAD OPTIONS", &method.text.to_uppercase()))
+fn changes<'w>(methods: impl Iterator<Item = &'w Word>) -> Option<String> {
+    methods
+        .map(|method| method.text.to_uppercase())
+        .filter(|method| !listed("GET HEAD OPTIONS", method))
+        .last()
 }
 
 fn file_name(url: &Word) -> Word {
@@ -52,7 +56,7 @@ impl Walk<'_> {
                     .values(CURL_DATA)
                     .chain(call.values("-H -A -e -b"))
                     .any(|word| word.origin.local && word.is_open() || carries_local_data(word)),
-            changes: changes(call.values("-X")),
+            changes: changes(call.values("-X")).or(call.has("-T").then(|| "PUT".to_owned())),
         };
         let urls: Vec<&Word> = call.operands.iter().chain(call.values("--url")).collect();
         let mut files: Vec<Word> = call.values("-o").filter(|file| file.text != "-").cloned().collect();
@@ -74,20 +78,28 @@ impl Walk<'_> {
 
     fn request(&mut self, urls: &[&Word], request: &Request, files: &[Word], folder: Option<&Word>) -> Word {
         for url in urls {
-            let only_shows = files.is_empty() && !request.sends && !request.changes;
+            let only_shows = files.is_empty() && !request.sends && request.changes.is_none();
             if only_shows && !url.is_open() && !url.origin.local && listed(DEVELOPER_SERVICES, &url.text) {
                 self.note_on(Reason::ReadRemote, &url.text);
                 continue;
             }
             self.fetch(url);
             let reason = match self.address(&url.text) {
-                _ if !request.sends && !request.changes => continue,
+                _ if !request.sends && request.changes.is_none() => continue,
                 Address::Sayso => Reason::TouchesSayso,
                 Address::Loopback => Reason::PostLoopback,
                 Address::Elsewhere if request.sends => Reason::SendData,
                 Address::Elsewhere => Reason::ChangeRemote,
             };
-            self.note_on(reason, &url.text);
+            // Trust in posting to a site is none in deleting from it.
+            match request
+                .changes
+                .as_ref()
+                .filter(|method| reason == Reason::PostLoopback && *method != "POST")
+            {
+                Some(method) => self.note_on(reason, &format!("{method} {}", url.text)),
+                None => self.note_on(reason, &url.text),
+            }
         }
         for file in files {
             let path = folder.map_or(file.clone(), |folder| Word::join(&[folder.clone(), file.clone()], '/'));

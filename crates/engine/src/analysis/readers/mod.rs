@@ -73,6 +73,8 @@ impl Walk<'_> {
             Reader::Rsync => self.rsync(call),
             Reader::Tar => self.tar(call),
             Reader::Taskfile => self.taskfile(call),
+            Reader::Turbo => self.workspace_scripts(call),
+            Reader::Unzip => self.unzip(call),
         }
         None
     }

@@ -43,6 +43,9 @@ impl Walk<'_> {
         {
             self.note(Reason::LoseWork);
         }
+        if self.input.origin.committed && !call.has("--cached") {
+            self.note(Reason::LoseWork);
+        }
         let is_codex = call.path[0] == "apply_patch";
         let files = call.values("-i").chain(call.operands.iter().skip(usize::from(call.path[0] == "patch")));
         let mut patches: Vec<Word> = files.cloned().collect();

@@ -157,6 +157,7 @@ impl Walk<'_> {
 
     /// A name that is looked up reaches whoever serves it.
     pub(super) fn lookup(&mut self, call: &Invocation) {
+        call.operands.iter().for_each(|name| self.look_up(name));
         for name in call.operands.iter().filter(|name| name.origin.local && name.is_open()) {
             self.note_on(Reason::SendData, &name.text);
         }

@@ -114,7 +114,13 @@ impl Walk<'_> {
 
     pub(super) fn tee(&mut self, call: &Invocation) -> Word {
         let content = if call.has("-a") { self.input.with(ANY) } else { self.input.clone() };
-        call.operands.iter().for_each(|file| self.write_content(file, Some(&content)));
+        for file in &call.operands {
+            if let Some(path) = self.real_path(file).filter(|_| !call.has("-a")) {
+                self.guard_database(file);
+                self.guard_content(&path, &content);
+            }
+            self.write_content(file, Some(&content));
+        }
         self.input.clone()
     }
 

@@ -86,7 +86,7 @@ impl Walk<'_> {
 
     fn pipeline(&mut self, pipeline: &Pipeline, source: Source) -> Word {
         let Some((last, earlier)) = pipeline.stages.split_last() else { return Word::default() };
-        let input = self.input.clone();
+        let (input, first_effect) = (self.input.clone(), self.found.effects.len());
         for stage in earlier {
             self.input = self.in_subshell(|walk| walk.stage(stage, source));
             if self.input == Word::terminal() {
@@ -94,6 +94,7 @@ impl Walk<'_> {
             }
         }
         let before = (!earlier.is_empty()).then(|| self.shell.state.clone());
+        self.first_piped = (!earlier.is_empty()).then_some(first_effect);
         let printed = self.stage(last, source);
         self.input = input;
         if before.is_some() || pipeline.negated {

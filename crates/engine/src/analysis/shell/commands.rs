@@ -114,7 +114,7 @@ impl Walk<'_> {
             }
         }
         // With only an input, zsh prints it, and so does bash in `$(<file)`.
-        let printed = if words.is_empty() && !redirects.is_empty() {
+        let printed = if words.is_empty() && !redirects.is_empty() && self.input != Word::terminal() {
             self.input.clone()
         } else {
             self.run_words(&words)

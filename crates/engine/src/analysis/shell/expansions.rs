@@ -75,8 +75,11 @@ impl Walk<'_> {
                         .map_or(all.with(ANY), |argument| all.with(argument))
                 }
                 Err(_) => {
-                    let origin =
-                        Origin { local: true, secret: secrets::is_secret_variable(name), downloaded: false };
+                    let origin = Origin {
+                        local: true,
+                        secret: secrets::is_secret_variable(name),
+                        ..Origin::default()
+                    };
                     Word { text: INHERITED.into(), origin }
                 }
             },

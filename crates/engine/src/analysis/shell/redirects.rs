@@ -17,12 +17,15 @@ pub struct Opened {
     /// Files that are written, and whether they get exactly the command's output.
     files: Vec<(std::path::PathBuf, bool)>,
     diverts_output: bool,
+    /// Where the effects of the commands that run while the files are open begin.
+    first_effect: usize,
 }
 
 impl Walk<'_> {
     /// Notes the redirects' effects and sets the input.
     pub(super) fn open_redirects(&mut self, redirects: &[Node], source: Source) -> Opened {
-        let mut opened = Opened::default();
+        let first_effect = self.first_piped.take().unwrap_or(self.found.effects.len());
+        let mut opened = Opened { first_effect, ..Opened::default() };
         let span = self.span;
         (self.input_file, self.output_file) = (None, None);
         for redirect in redirects {
@@ -53,6 +56,10 @@ impl Walk<'_> {
     pub(super) fn close_redirects(&mut self, opened: &Opened, printed: Word) -> Word {
         for (file, is_exact) in &opened.files {
             self.spend(printed.text.len());
+            if *is_exact {
+                self.guard_content(file, &printed);
+                self.guard_own_input(file, opened.first_effect);
+            }
             self.changes.record(file.clone(), &if *is_exact { printed.clone() } else { printed.with(ANY) });
         }
         match opened.diverts_output {

@@ -13,6 +13,7 @@ use super::paths::Spot;
 use super::word::{Word, as_glob};
 use super::{Walk, names};
 use crate::Reason;
+use crate::wildcard::listed;
 
 /// Stands in a body for a value that is not known.
 const UNKNOWN: char = super::word::ANY;
@@ -27,6 +28,13 @@ const DOUBTS: [Reason; 5] = [
     Reason::SteerProgram,
     Reason::Unreadable,
 ];
+
+/// Git ignores these too, but no build makes them again.
+fn is_kept_data(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    listed("data uploads backup backups pgdata *.db *.sqlite *.sqlite3 *.duckdb", &name)
+        && !listed("*test* *tmp* *e2e*", &name)
+}
 
 /// One task, as a runner's file gives it.
 #[derive(Default)]
@@ -99,7 +107,8 @@ impl Walk<'_> {
             let effect = &self.found.effects[index];
             // What the project's own `clean` removes, and git ignores, is build output.
             let is_output = |path: &Path| {
-                self.root_of(path).is_some_and(|root| self.facts.is_ignored(root, path))
+                !is_kept_data(path)
+                    && self.root_of(path).is_some_and(|root| self.facts.is_ignored(root, path))
                     && self.write_reason(&Spot { written: path.into(), real: path.into() })
                         == Reason::WriteProject
             };

@@ -72,7 +72,7 @@ impl Walk<'_> {
         } else {
             arguments
         };
-        let files = self.packages(call);
+        let files = self.packages(call, call.has(WORKSPACE_FLAGS));
         let mut having = files
             .iter()
             .filter(|file| file.texts.iter().any(|text| script(text, &name.text).is_some()))
@@ -84,6 +84,9 @@ impl Walk<'_> {
                 self.run_target(Some(file), name, arguments, &script);
             }
             self.cwd = cwd;
+        } else if name.text == "env" && manager != "bun" {
+            // The built-in script of that name prints the environment.
+            self.note(Reason::ReadSecret);
         } else if manager == "bun"
             && (name.text.contains('/') || listed("*.ts *.tsx *.js *.jsx *.mjs *.cjs", &name.text))
         {
@@ -118,6 +121,17 @@ impl Walk<'_> {
                 self.run_target(file.as_ref(), &Word::new(name), &arguments, &script);
             }
         }
+    }
+
+    /// `turbo run` and `lerna run`, which start the script of that name in each workspace that has one.
+    pub(in crate::analysis) fn workspace_scripts(&mut self, call: &Invocation) {
+        let (files, cwd) = (self.packages(call, true), self.cwd.clone());
+        let names = &call.operands[..call.dashes.unwrap_or(call.operands.len())];
+        for (file, name) in files.iter().flat_map(|file| names.iter().map(move |name| (file, name))) {
+            self.cwd = Some(file.folder.clone());
+            self.run_task(file, &name.text, &[], &script, &mut Vec::new());
+        }
+        self.cwd = cwd;
     }
 
     /// Runs a command as the body of the part at hand.
@@ -176,13 +190,13 @@ impl Walk<'_> {
     }
 
     /// The `package.json` files whose scripts the command may run.
-    fn packages(&mut self, call: &Invocation) -> Vec<TaskFile> {
+    fn packages(&mut self, call: &Invocation, in_workspaces: bool) -> Vec<TaskFile> {
         let mut files = Vec::from_iter(self.task_file(&["package.json"], true));
         let Some(root) = self.cwd.as_deref().and_then(|cwd| self.root_of(cwd)).map(std::path::Path::to_owned)
         else {
             return files;
         };
-        if !call.has(WORKSPACE_FLAGS) {
+        if !in_workspaces {
             return files;
         }
         files.clear();

@@ -1,0 +1,87 @@
+//! When replacing a file is a delete. Giving it new content is an edit, and git is not asked about that.
+
+use std::path::Path;
+
+use super::paths::Place;
+use super::word::{Word, base_name};
+use super::{Walk, secrets};
+use crate::wildcard::listed;
+use crate::{FileKind, Reason};
+
+const DATABASES: &str = "*.db *.sqlite *.sqlite3 *.duckdb";
+
+/// As `app.ts.bak` and `old/app.ts` are of `app.ts`. A template has none of what was filled in.
+fn is_version_of(source: &Word, target: &Word) -> bool {
+    let (source, target) = (base_name(&source.text), base_name(&target.text));
+    let stem = Path::new(target).file_stem().unwrap_or_default().to_string_lossy();
+    source.contains(&*stem) && (!secrets::is_template(source) || secrets::is_template(target))
+}
+
+impl Walk<'_> {
+    /// Before a file is replaced whole. Git does not hold a database, and nobody can type it in again.
+    pub(super) fn guard_database(&mut self, word: &Word) {
+        if listed(DATABASES, &word.text)
+            && let Some(file) = self.real_path(word)
+            && self.facts.kind(&file).is_some()
+            && self.place(&file) != Place::Temp
+        {
+            self.note_path(Reason::DeleteForGood, &file);
+        }
+    }
+
+    /// Before `content` replaces that of a file: nothing, or what git had, is no edit.
+    pub(super) fn guard_content(&mut self, file: &Path, content: &Word) {
+        if content.origin.committed {
+            self.guard_only_copy(file, Reason::LoseWork);
+        } else if content.text.trim().is_empty() {
+            self.guard_only_copy(file, Reason::DeleteForGood);
+        }
+    }
+
+    /// The shell empties a file before the commands, whose effects begin at `first_effect`, can read it.
+    pub(super) fn guard_own_input(&mut self, file: &Path, first_effect: usize) {
+        let mut effects = self.found.effects.iter().skip(first_effect);
+        if effects
+            .any(|effect| effect.reason == Reason::ReadFile && effect.target.as_deref() == file.to_str())
+        {
+            self.guard_only_copy(file, Reason::DeleteForGood);
+        }
+    }
+
+    /// Before `source` is copied, moved or linked to `target`.
+    pub(super) fn guard_replaced(&mut self, source: &Word, target: &Word) {
+        self.guard_database(target);
+        let Some(file) = self.absolute(target).map(|path| self.resolve_entry(&path)) else { return };
+        let is_prepared = |path: &Path| self.place(path) == Place::Temp || self.changes.made(path);
+        if is_version_of(source, target) || self.real_path(source).is_some_and(|path| is_prepared(&path)) {
+            self.guard_content(&file, &self.content(source));
+        } else if self.resolve(&file) == file {
+            self.guard_only_copy(&file, Reason::DeleteForGood);
+        }
+    }
+
+    /// An archive may hold any name, so it may replace any file in the folder.
+    pub(super) fn guard_unpacked(&mut self, word: &Word, archive: &Word) {
+        let Some(folder) = self.real_path(word).filter(|folder| self.place(folder) == Place::Project) else {
+            return;
+        };
+        let is_occupied =
+            self.facts.names(&folder).is_none_or(|names| names.iter().any(|name| name != ".git"));
+        if is_occupied && !self.is_restorable(&folder) {
+            self.note_path(
+                if archive.origin.committed { Reason::LoseWork } else { Reason::UnknownPath },
+                &folder,
+            );
+        }
+    }
+
+    fn guard_only_copy(&mut self, file: &Path, reason: Reason) {
+        if self.facts.kind(file) == Some(FileKind::File)
+            && self.place(file) == Place::Project
+            && !self.changes.saved.contains(file)
+            && !self.is_restorable(file)
+        {
+            self.note_path(reason, file);
+        }
+    }
+}
