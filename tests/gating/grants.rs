@@ -280,9 +280,9 @@ fn a_prompt_that_the_user_did_not_write_ends_grants_but_no_denial() {
     hook.denies("denied it");
     daemon.approves(&daemon.bash("frob"), "task");
     daemon.prompt("<task-notification>The build is done.</task-notification>");
-    daemon.check(&[], &["echo > notes.txt", "frob"]);
-    daemon.prompt("Now empty the notes.");
-    daemon.check(&["echo > notes.txt"], &[]);
+    daemon.check(&[], &["echo new > notes.txt", "frob"]);
+    daemon.prompt("Now replace the notes.");
+    daemon.check(&["echo new > notes.txt"], &[]);
 }
 
 #[test]

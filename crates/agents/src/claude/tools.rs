@@ -7,7 +7,7 @@ use crate::UnreadablePayload;
 use crate::payload::{Arguments, mcp};
 
 /// Tools that touch nothing but the agent's own state. A subagent's calls are gated one by one.
-const BOOKKEEPING: [&str; 22] = [
+const BOOKKEEPING: [&str; 23] = [
     "Agent",
     "BashOutput",
     "CronDelete",
@@ -28,6 +28,7 @@ const BOOKKEEPING: [&str; 22] = [
     "TaskStop",
     "TaskUpdate",
     "TeamCreate",
+    "TeamDelete",
     "TodoWrite",
     "ToolSearch",
 ];

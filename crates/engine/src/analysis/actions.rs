@@ -36,7 +36,11 @@ impl Walk<'_> {
                 };
                 self.search(&search, &Word::literal(path));
             }
-            Action::Write { path, .. } | Action::Edit { path, .. } => self.write(&Word::literal(path)),
+            Action::Write { path, .. } | Action::Edit { path, .. } => {
+                let path = Word::literal(path);
+                self.guard_database(&path);
+                self.write(&path);
+            }
             Action::Patch { files, readable, .. } => self.patch_files(files, *readable),
             Action::Several { actions, .. } => {
                 for action in actions {

@@ -8,7 +8,7 @@ const SHIPS: &str = "deploy* redeploy undeploy publish* unpublish push upload* s
 const CHANGES_REMOTE: &str = "send delete destroy teardown terminate drop purge wipe nuke truncate provision";
 /// Risky, unless the name says that it only builds or tests.
 const RELEASES: &str = "release prerelease prod production staging";
-const CHANGES_DATA: &str = "migrate migration* seed* rollback reset restore backfill flush";
+const CHANGES_DATA: &str = "migrate migrator migration* seed* rollback reset restore backfill flush";
 /// Beside a word for a database, these say the same.
 const CHANGES_STORE: &str = "upgrade downgrade load import clear clean empty recreate redo revert undo fresh";
 const STORES: &str = "db database migration migrations";

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::paths::Place;
+use super::paths::{Place, split_deep};
 use super::word::{Word, base_name};
 use super::{Walk, secrets};
 use crate::wildcard::listed;
@@ -75,8 +75,24 @@ impl Walk<'_> {
         }
     }
 
+    /// Before a folder from elsewhere, such as a template or an older checkout, is copied into `target`.
+    pub(super) fn guard_merged(&mut self, source: &Word, target: &Word) {
+        let Some((from, to)) = self.real_path(source).zip(self.real_path(target)) else { return };
+        let is_foreign = self.around.project.as_ref().is_some_and(|project| !from.starts_with(project));
+        let may_collide = || {
+            self.facts.kind(&from).is_none()
+                || self
+                    .facts
+                    .names(&from)
+                    .is_none_or(|names| names.iter().any(|name| self.exists(&to.join(name))))
+        };
+        if is_foreign && self.is_folder(&to) && may_collide() {
+            self.guard_unpacked(target, &Word::unknown());
+        }
+    }
+
     fn guard_only_copy(&mut self, file: &Path, reason: Reason) {
-        if self.facts.kind(file) == Some(FileKind::File)
+        if (self.facts.kind(file) == Some(FileKind::File) || split_deep(file).is_some())
             && self.place(file) == Place::Project
             && !self.changes.saved.contains(file)
             && !self.is_restorable(file)

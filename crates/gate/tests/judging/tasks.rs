@@ -203,3 +203,13 @@ fn bodies_are_followed_through_includes_macros_and_patterns() {
         ],
     );
 }
+
+#[test]
+fn turbo_runs_the_scripts_of_the_workspaces() {
+    let bench = with_files(&[
+        ("package.json", r#"{"workspaces": ["apps/*"]}"#),
+        ("apps/web/package.json", r#"{"name": "web", "scripts": {"test": "vitest run"}}"#),
+        ("apps/api/package.json", r#"{"name": "api", "scripts": {"test": "prisma migrate reset && jest"}}"#),
+    ]);
+    check(&bench, &[("turbo run test", "change-database"), ("turbo test --filter=web", "routine")]);
+}

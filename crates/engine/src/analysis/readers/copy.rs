@@ -66,6 +66,7 @@ impl Walk<'_> {
     fn copy_to(&mut self, source: &Word, target: &Word, recursive: bool) {
         let content = self.content(source);
         if recursive {
+            self.guard_merged(source, target);
             self.read_tree(source);
             self.write_tree(target);
         } else {
@@ -209,10 +210,10 @@ impl Walk<'_> {
         }
     }
 
-    /// Without `-o` it replaces nothing unasked.
+    /// `unzip`, which replaces nothing unasked without `-o`, and `jar xf`.
     pub(super) fn unzip(&mut self, call: &Invocation) {
-        if let Some(archive) = call.operands.first().filter(|_| call.has("-o") && !call.has("-l -t -v -p -Z"))
-        {
+        let replaces = call.path[0] == "jar" || call.has("-o") && !call.has("-l -t -v -p -Z");
+        if let Some(archive) = call.operands.first().filter(|_| replaces) {
             let folder = call.values("-d").last().cloned().unwrap_or_else(|| Word::new("."));
             self.guard_unpacked(&folder, &self.content(archive));
         }

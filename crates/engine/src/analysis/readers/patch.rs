@@ -12,7 +12,16 @@ impl Walk<'_> {
         if !readable {
             self.note(Reason::Unreadable);
         }
-        // Nothing is lost by a move, but either name may be guarded.
+        for file in files.iter().filter(|file| file.change == Change::Add || file.moved_to.is_some()) {
+            let path = self.patched(Word::literal(&file.path));
+            match &file.moved_to {
+                Some(target) if self.spend(PATH_COST) => {
+                    self.guard_replaced(&path, &self.patched(Word::literal(target)))
+                }
+                _ => self.guard_database(&path),
+            }
+        }
+        // What is moved is not lost, but either name may be guarded.
         for (change, path) in files.iter().flat_map(|file| file.paths().map(|path| (file.change, path))) {
             if !self.spend(PATH_COST) {
                 return;

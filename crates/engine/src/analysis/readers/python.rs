@@ -33,6 +33,9 @@ impl Walk<'_> {
             self.run_script(&[&[file], arguments].concat(), Some(Role::Python));
         } else {
             self.run_unknown(&words);
+            if let Some(reason) = names::by_name(&module.text).filter(|reason| *reason != Reason::Build) {
+                self.note_on(reason, &module.text);
+            }
         }
     }
 
