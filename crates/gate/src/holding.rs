@@ -5,9 +5,10 @@ use std::io;
 use std::os::unix::net;
 use std::sync::Arc;
 
-use sayso_protocol::clock::{self, Millis};
+use sayso_protocol::clock;
 use sayso_protocol::journal::Fact;
 use sayso_protocol::link::{Ask, Card, Up, Withdrawal};
+use sayso_protocol::preview::Preview;
 use sayso_protocol::socket::{DELIVERED, HEARTBEAT, Reply};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::UnixStream;
@@ -15,6 +16,7 @@ use tokio::task::{block_in_place, spawn_blocking};
 use tokio::time::{sleep, timeout};
 
 use crate::answers::{Answered, answer, close};
+use crate::deadline::Deadline;
 use crate::holds::{Ending, Held};
 use crate::release::Shown;
 use crate::{Gate, context, server};
@@ -45,7 +47,7 @@ pub async fn wait(
         }
     };
     let ending = ended.unwrap_or(Ending::Withdrawn(Withdrawal::NobodyWaits));
-    let Answered { response, is_persons } = block_in_place(|| answer(gate, &proposed, ending, deadline));
+    let Answered { response, is_persons } = block_in_place(|| answer(gate, &proposed, ending, deadline.wall));
     let sent = hook.write_all(&server::answer(case.source.agent.answer(&case.proposal, &response))).await;
     if is_persons {
         let confirmation = timeout(HEARTBEAT * 10, hook.read_u8()).await;
@@ -60,11 +62,10 @@ pub async fn wait(
     sent
 }
 
-/// Returns the deadline.
-pub fn ask(gate: &Gate, Shown { case, digest, .. }: &Shown, card: Card) -> Millis {
+pub fn ask(gate: &Gate, Shown { case, digest, .. }: &Shown, card: Card) -> Deadline {
     let created_at = clock::now();
-    let deadline = created_at.saturating_add(clock::millis(gate.settings.deadline));
-    let ask = Ask { id: case.id.clone(), digest: digest.clone(), created_at, deadline, card };
+    let deadline = Deadline::after(created_at, gate.settings.deadline);
+    let ask = Ask { id: case.id.clone(), digest: digest.clone(), created_at, deadline: deadline.wall, card };
     if gate.up.send(Up::Ask(Box::new(ask))).is_err() {
         gate.holds.end(&case.id, Ending::Refused("the desk has stopped".into()));
     }
@@ -75,23 +76,24 @@ pub async fn send_preview(gate: &Arc<Gate>, proposed: &Arc<Shown>) {
     let _turn = gate.previewers.acquire().await;
     let (working_gate, working) = (gate.clone(), proposed.clone());
     if let Ok(preview) = spawn_blocking(move || working.fresh_preview(&working_gate)).await {
-        let preview = proposed.preview.get_or_init(|| preview).clone();
+        // The release compares only the stakes, and a diff is as large as its call.
+        proposed.preview.get_or_init(|| Preview { stakes: preview.stakes.clone(), ..Preview::default() });
         gate.up.send(Up::Preview { id: proposed.case.id.clone(), preview }).ok();
     }
 }
 
 /// Sends heartbeats until the deadline passes or the hook goes away.
-pub async fn keep_waiting(hook: &mut UnixStream, deadline: Millis) -> Withdrawal {
-    let heartbeat = Reply::Hold { deadline }.encode();
+pub async fn keep_waiting(hook: &mut UnixStream, deadline: Deadline) -> Withdrawal {
+    let heartbeat = Reply::Hold { deadline: deadline.wall }.encode();
     // The wall clock is read at every beat, since timers stand still while the machine sleeps.
-    while clock::now() < deadline {
+    while deadline.is_ahead() {
         if !matches!(timeout(HEARTBEAT, hook.write_all(&heartbeat)).await, Ok(Ok(()))) {
             return Withdrawal::NobodyWaits;
         }
         tokio::select! {
             // A waiting hook sends nothing, so this is the end of its connection.
             _ = hook.read_u8() => return Withdrawal::NobodyWaits,
-            () = sleep(clock::until(deadline).min(HEARTBEAT)) => {}
+            () = sleep(deadline.left().min(HEARTBEAT)) => {}
         }
     }
     Withdrawal::Expired

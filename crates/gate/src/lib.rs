@@ -5,6 +5,7 @@ mod answers;
 mod card;
 mod case;
 mod context;
+mod deadline;
 pub mod disk;
 mod errands;
 mod events;

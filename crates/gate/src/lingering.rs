@@ -12,6 +12,7 @@ use tokio::net::UnixStream;
 use tokio::time::sleep;
 
 use crate::case::Source;
+use crate::deadline::Deadline;
 use crate::messages::Message;
 use crate::{Gate, events, holding, lock, server};
 
@@ -31,7 +32,7 @@ pub async fn linger(gate: &Gate, source: Source, hook: net::UnixStream) -> io::R
     hook.set_nonblocking(true)?;
     let mut hook = UnixStream::from_std(hook)?;
     // Each call has a deadline of its own, so this one only ends a script that keeps making more.
-    let deadline = clock::now().saturating_add(clock::millis(gate.settings.deadline));
+    let deadline = Deadline::after(clock::now(), gate.settings.deadline);
     let answered = async {
         while is_waiting(gate, &source) {
             sleep(LOOK_EVERY).await;
@@ -39,7 +40,7 @@ pub async fn linger(gate: &Gate, source: Source, hook: net::UnixStream) -> io::R
     };
     let has_left = tokio::select! {
         () = answered => false,
-        _ = holding::keep_waiting(&mut hook, deadline) => clock::now() < deadline,
+        _ = holding::keep_waiting(&mut hook, deadline) => deadline.is_ahead(),
     };
     let is_same_task =
         lock(&gate.sessions).trusted(&source.session).is_some_and(|own| own.task() == source.task);

@@ -16,6 +16,7 @@ use tokio::time::timeout;
 
 use super::line::{Line, Running};
 use crate::answers::{Answered, answer};
+use crate::deadline::Deadline;
 use crate::holds::{Ending, Held};
 use crate::messages::Message;
 use crate::release::{Approval, Shown};
@@ -39,7 +40,7 @@ struct Request {
     shown: Arc<Shown>,
     identity: String,
     round: Option<Round>,
-    deadline: Millis,
+    deadline: Deadline,
     changed: Notify,
 }
 
@@ -70,10 +71,7 @@ impl Requests {
         let mut all = lock(&self.0);
         let Some(open) = all.iter_mut().find(|Open { request, line, .. }| {
             let is_heir = Arc::ptr_eq(line, &caller.line) || line.is_closed();
-            is_heir
-                && request.identity == identity
-                && request.round == *round
-                && clock::now() < request.deadline
+            is_heir && request.identity == identity && request.round == *round && request.deadline.is_ahead()
         }) else {
             return Some(caller);
         };
@@ -120,7 +118,7 @@ pub fn open(
             }
         };
         let ending = ended.unwrap_or(Ending::Withdrawn(Withdrawal::NobodyWaits));
-        let answered = block_in_place(|| answer(&gate, shown, ending, deadline));
+        let answered = block_in_place(|| answer(&gate, shown, ending, deadline.wall));
         gate.journal.wanted.notify_one();
         while !block_in_place(|| request.deliver(&gate, &answered)) {
             timeout(HEARTBEAT, request.changed.notified()).await.ok();
@@ -154,11 +152,13 @@ fn asks_in_chat(gate: &Gate, line: &Line) -> bool {
 }
 
 impl Request {
-    /// Until the deadline, by the wall clock.
+    /// Until the deadline.
     async fn keep_waiting(&self, gate: &Gate) {
-        while clock::now() < self.deadline {
-            let next = block_in_place(|| self.beat(gate)).min(self.deadline);
-            timeout(clock::until(next).min(HEARTBEAT), self.changed.notified()).await.ok();
+        while self.deadline.is_ahead() {
+            let next = block_in_place(|| self.beat(gate));
+            timeout(clock::until(next).min(self.deadline.left()).min(HEARTBEAT), self.changed.notified())
+                .await
+                .ok();
         }
     }
 
@@ -193,7 +193,7 @@ impl Request {
                 let question = question.filter(|question| question.len() <= MAX_QUESTION);
                 line.send(&ToRelay::Held {
                     number,
-                    deadline: self.deadline,
+                    deadline: self.deadline.wall,
                     note: language.say("relay-progress", &[]),
                     question,
                 });
@@ -210,7 +210,7 @@ impl Request {
         let case = &*self.shown.case;
         let mut all = lock(&gate.relays.requests.0);
         let Some(at) = all.iter().position(|open| std::ptr::eq(&*open.request, self)) else { return true };
-        if all[at].callers.is_empty() && *is_persons && clock::now() < self.deadline {
+        if all[at].callers.is_empty() && *is_persons && self.deadline.is_ahead() {
             return false;
         }
         let mut replaced = all.remove(at).callers;
@@ -243,7 +243,7 @@ impl Request {
             Response::Deny(message) => message.clone(),
             Response::Allow => {
                 let fresh = gate.judge(&line.source, &case.proposal.call);
-                let holds = Approval::of(&case.verdict, self.deadline).still_holds(&fresh);
+                let holds = Approval::of(&case.verdict, self.deadline.wall).still_holds(&fresh);
                 match &holds {
                     Ok(()) => line.send(&ToRelay::Run { number: *number }),
                     Err(message) => self.refuse(gate, caller, message),
