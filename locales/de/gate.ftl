@@ -12,6 +12,7 @@ gate-edited = Der Nutzer hat diesen Befehl vor der Freigabe geändert. Das Ergeb
 gate-changed = Abgelehnt: Was dieser Aufruf tun würde, hat sich während des Wartens geändert; die Freigabe passt nicht mehr. Wiederhole den Aufruf, um neu anzufragen.
 gate-not-asked = Abgelehnt: Die Anfrage konnte nicht gestellt werden ({ $why }). Bitte den Nutzer, `sayso status` zu prüfen.
 gate-too-many = Abgelehnt: Es warten schon zu viele oder zu große Aufrufe. Bitte den Nutzer, die Anfragen in `sayso pending` zu beantworten.
+gate-few-files = Abgelehnt: Es können keine weiteren Aufrufe warten, weil das System Sayso nur { $limit } offene Dateien erlaubt. Bitte den Nutzer, die Anfragen in `sayso pending` zu beantworten oder das harte Limit für offene Dateien zu erhöhen.
 gate-no-journal = Abgelehnt: Das Journal lässt sich nicht schreiben ({ $error }), daher ist nur Lesen erlaubt. Bitte den Nutzer, Speicherplatz freizugeben und den Datenordner von Sayso zu prüfen.
 gate-prompt = Sayso ({ $risk }): { $why } Antworte hier oder auf einem gekoppelten Gerät.
 gate-now-safe = Für diese Sitzung gilt jetzt der sichere Modus, und ihre Dauerfreigaben sind beendet. Ohne Nachfrage läuft nur, was liest oder in deinen Erlaubnisregeln steht.

@@ -14,6 +14,7 @@ gate-edited = The user edited this command before approving it. What ran instead
 gate-changed = Denied: what this call would do changed while it waited, so the approval no longer fits. Make the call again to ask anew.
 gate-not-asked = Denied: the request could not be made ({ $why }). Ask the user to check `sayso status`.
 gate-too-many = Denied: too many calls, or too large ones, are waiting already. Ask the user to answer `sayso pending`.
+gate-few-files = Denied: no more calls can wait, because the system allows Sayso only { $limit } open files. Ask the user to answer `sayso pending`, or to raise the hard limit on open files.
 gate-no-journal = Denied: the journal cannot be written ({ $error }), so only reads pass. Ask the user to free disk space and check Sayso's data folder.
 gate-prompt = Sayso ({ $risk }): { $why } Answer here or on a paired device.
 gate-now-safe = Safe mode is on for this session, and its grants have ended. Only reads and what your allow rules name pass unasked.

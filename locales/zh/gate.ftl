@@ -12,6 +12,7 @@ gate-edited = 用户在批准前修改了此命令。此结果来自实际执行
 gate-changed = 已拒绝：此调用的效果在等待期间发生了变化，原批准不再适用。请重新发起调用以再次请求批准。
 gate-not-asked = 已拒绝：无法发起请求（{ $why }）。请让用户检查 `sayso status`。
 gate-too-many = 已拒绝：等待中的调用过多或过大。请让用户处理 `sayso pending` 中的请求。
+gate-few-files = 已拒绝：系统只允许 Sayso 打开 { $limit } 个文件，无法再让更多调用等待。请让用户处理 `sayso pending` 中的请求，或提高打开文件数的硬限制。
 gate-no-journal = 已拒绝：无法写入日志（{ $error }），因此只允许读取。请让用户释放磁盘空间并检查 Sayso 的数据文件夹。
 gate-prompt = Sayso（{ $risk }）：{ $why }请在此处或已配对的设备上答复。
 gate-now-safe = 此会话已开启安全模式，其授权均已结束。只有读取操作和允许规则所列的操作无需询问即可通过。

@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::io;
 use std::sync::{Arc, Mutex};
 
+use rustix::process::{Resource, getrlimit};
 use sayso_engine::trust::Offers;
 use sayso_protocol::link::{Card, Decision, Edit, MAX_EDITS, Withdrawal};
 use tokio::sync::oneshot;
 
 use crate::case::Case;
+use crate::messages::Message;
 use crate::release::Shown;
 use crate::sessions::SessionKey;
 use crate::{Gate, lock};
@@ -17,6 +19,8 @@ const GONE: &str = "The call no longer waits.";
 const MAX_HELD: usize = 2000;
 /// Of all their payloads together. The gate and the desk each keep a few copies.
 const MAX_HELD_BYTES: usize = 128 << 20;
+/// Each waiting hook takes an open file. These are kept for judging, the database and devices.
+const SPARE_FILES: u64 = 160;
 
 /// What ends a wait.
 pub enum Ending {
@@ -56,18 +60,19 @@ struct Hold {
 pub struct Holds(Mutex<HashMap<String, Hold>>);
 
 impl Holds {
-    /// `None` when too many calls wait already.
+    /// The message says why there is no room for it.
     pub fn enter(
         &self,
         gate: &Gate,
         case: Case,
         offers: Offers,
         payload_bytes: usize,
-    ) -> io::Result<Option<Held>> {
+    ) -> io::Result<Result<Held, Message>> {
         let (proposed, card) = Shown::new(gate, case, offers, false)?;
         let proposed = Arc::new(proposed);
         let mut waiting = lock(&self.0);
-        Ok(has_room(waiting.values().map(|hold| hold.payload_bytes), payload_bytes).then(|| {
+        let files = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+        Ok(check_room(waiting.values().map(|hold| hold.payload_bytes), payload_bytes, files).map(|()| {
             let (waiter, ending) = oneshot::channel();
             waiting.insert(
                 proposed.case.id.clone(),
@@ -130,8 +135,19 @@ impl Holds {
     }
 }
 
-fn has_room(held: impl ExactSizeIterator<Item = usize>, payload_bytes: usize) -> bool {
-    held.len() < MAX_HELD && held.sum::<usize>() + payload_bytes <= MAX_HELD_BYTES
+fn check_room(
+    held: impl ExactSizeIterator<Item = usize>,
+    payload_bytes: usize,
+    files: u64,
+) -> Result<(), Message> {
+    let count = held.len();
+    if count >= MAX_HELD || held.sum::<usize>() + payload_bytes > MAX_HELD_BYTES {
+        Err(Message::TooMany)
+    } else if count as u64 >= files.saturating_sub(SPARE_FILES).max(files / 4) {
+        Err(Message::FewFiles(files))
+    } else {
+        Ok(())
+    }
 }
 
 #[cfg(test)]
@@ -142,7 +158,11 @@ mod tests {
     fn waiting_calls_are_limited_by_number_and_by_size() {
         let cases = [(1999, 1000, true), (2000, 1000, false), (7, 16 << 20, true), (8, 16 << 20, false)];
         for (count, bytes, fits) in cases {
-            assert_eq!(has_room(std::iter::repeat_n(bytes, count), bytes), fits, "{count} of {bytes}");
+            assert_eq!(
+                check_room(std::iter::repeat_n(bytes, count), bytes, 10_000).is_ok(),
+                fits,
+                "{count} of {bytes}"
+            );
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Every run starts a new segment, so a line torn by a crash is never followed by a good one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
@@ -17,6 +17,8 @@ use crate::{files, lock};
 
 const SEGMENT_BYTES: u64 = 1 << 20;
 const BATCH_ENTRIES: usize = 500;
+/// Some 20,000 verdicts.
+const MAX_UNWRITTEN_BYTES: usize = 8 << 20;
 
 pub struct Journal {
     folder: PathBuf,
@@ -33,6 +35,10 @@ pub struct Journal {
 struct Writer {
     seq: i64,
     segment: Option<(PathBuf, File)>,
+    segments_begun: u64,
+    /// The lines of notes that wait for room on the disk.
+    unwritten: VecDeque<Vec<u8>>,
+    unwritten_bytes: usize,
 }
 
 /// How far each segment has reached the record.
@@ -67,33 +73,12 @@ impl Journal {
 
     /// Once this returns, the entry survives the end of the process. It is not synced.
     pub fn append(&self, call: &str, fact: Fact) -> io::Result<()> {
-        let mut writer = lock(&self.writer);
-        writer.seq += 1;
-        let entry =
-            Entry { run: self.run.clone(), seq: writer.seq, at: clock::now(), call: call.to_owned(), fact };
-        let mut line = serde_json::to_vec(&entry)?;
-        line.push(b'\n');
-        // Taken out, so that a failed write ends the segment.
-        let (path, mut file) = match writer.segment.take().filter(|(_, file)| has_room(file)) {
-            Some(segment) => segment,
-            None => self.new_segment(entry.seq)?,
-        };
-        if let Err(error) = file.write_all(&line) {
-            // On a full disk, every read that passes would leave another empty file.
-            if file.metadata().is_ok_and(|file| file.len() == 0) {
-                fs::remove_file(path).ok();
-            }
-            return Err(error);
-        }
-        writer.segment = Some((path, file));
-        drop(writer);
-        self.grown.notify_one();
-        Ok(())
+        self.enter(call, fact, false)
     }
 
-    /// Appends a fact that holds nothing back if it is lost.
+    /// Appends a fact that holds nothing back. If it cannot be written, it waits in memory until it can.
     pub fn note(&self, call: &str, fact: Fact, person_waits: bool) {
-        if let Err(error) = self.append(call, fact) {
+        if let Err(error) = self.enter(call, fact, true) {
             tracing::error!("cannot write the journal: {error}");
         }
         if person_waits {
@@ -101,15 +86,62 @@ impl Journal {
         }
     }
 
-    fn new_segment(&self, first_seq: i64) -> io::Result<(PathBuf, File)> {
+    fn enter(&self, call: &str, fact: Fact, may_wait: bool) -> io::Result<()> {
+        let mut writer = lock(&self.writer);
+        writer.seq += 1;
+        let entry =
+            Entry { run: self.run.clone(), seq: writer.seq, at: clock::now(), call: call.to_owned(), fact };
+        let mut line = serde_json::to_vec(&entry)?;
+        line.push(b'\n');
+        let written = self.catch_up(&mut writer).and_then(|()| self.write(&mut writer, &line));
+        if written.is_err() && may_wait && writer.unwritten_bytes < MAX_UNWRITTEN_BYTES {
+            writer.unwritten_bytes += line.len();
+            writer.unwritten.push_back(line);
+        }
+        drop(writer);
+        written.inspect(|()| self.grown.notify_one())
+    }
+
+    fn catch_up(&self, writer: &mut Writer) -> io::Result<()> {
+        while let Some(line) = writer.unwritten.front().cloned() {
+            self.write(writer, &line)?;
+            writer.unwritten.pop_front();
+            writer.unwritten_bytes -= line.len();
+        }
+        Ok(())
+    }
+
+    fn write(&self, writer: &mut Writer, line: &[u8]) -> io::Result<()> {
+        // Taken out, so that a failed write ends the segment.
+        let (path, mut file) = match writer.segment.take().filter(|(_, file)| has_room(file)) {
+            Some(segment) => segment,
+            None => {
+                writer.segments_begun += 1;
+                self.new_segment(writer.segments_begun)?
+            }
+        };
+        if let Err(error) = file.write_all(line) {
+            // On a full disk, every read that passes would leave another empty file.
+            if file.metadata().is_ok_and(|file| file.len() == 0) {
+                fs::remove_file(path).ok();
+            }
+            return Err(error);
+        }
+        writer.segment = Some((path, file));
+        Ok(())
+    }
+
+    fn new_segment(&self, number: u64) -> io::Result<(PathBuf, File)> {
         files::create_private_folder(&self.folder)?;
-        let path = self.folder.join(format!("{:014}-{}-{first_seq:012}.jsonl", self.started, self.run));
+        let path = self.folder.join(format!("{:014}-{}-{number:012}.jsonl", self.started, self.run));
         let file = OpenOptions::new().append(true).create_new(true).mode(0o600).open(&path)?;
         Ok((path, file))
     }
 
     /// The oldest entries past `cursor`. Segments that are finished and recorded are removed.
     pub fn next_batch(&self, cursor: &mut Cursor) -> io::Result<Option<Batch>> {
+        // While this fails, what was written is still sent, which makes room.
+        self.catch_up(&mut lock(&self.writer)).ok();
         let listing: io::Result<Vec<PathBuf>> =
             fs::read_dir(&self.folder)?.map(|file| Ok(file?.path())).collect();
         let mut segments = listing?;
@@ -178,6 +210,19 @@ mod tests {
             Journal { started: crashed.started + 1, ..Journal::open(folder.path().into()).unwrap() };
         journal.append("after", Fact::Delivered).unwrap();
         assert_eq!(drain(&journal, &mut Cursor::default()), ["before", "after"]);
+    }
+
+    #[test]
+    fn a_note_waits_until_it_can_be_written_and_a_refused_entry_does_not() {
+        let parent = tempfile::tempdir().unwrap();
+        let folder = parent.path().join("journal");
+        let journal = Journal::open(folder.clone()).unwrap();
+        fs::remove_dir(&folder).and_then(|()| fs::write(&folder, "in the way")).unwrap();
+        journal.note("first", Fact::Delivered, false);
+        journal.append("refused", Fact::Delivered).unwrap_err();
+        journal.note("second", Fact::Delivered, false);
+        fs::remove_file(&folder).unwrap();
+        assert_eq!(drain(&journal, &mut Cursor::default()), ["first", "second"]);
     }
 
     #[test]

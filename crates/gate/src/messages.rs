@@ -24,6 +24,8 @@ pub enum Message {
     Changed,
     NotAsked(String),
     TooMany,
+    /// With the process's limit on open files.
+    FewFiles(u64),
     /// To a model that ended its turn while a call waited.
     WaitIsOver,
     NoJournal(String),
@@ -59,6 +61,7 @@ impl Message {
             Self::Replaced => (say("relay-replaced", &[]), None),
             Self::WaitIsOver => (say("gate-wait-is-over", &[]), None),
             Self::TooMany => (say("gate-too-many", &[]), None),
+            Self::FewFiles(limit) => (say("gate-few-files", &[("limit", &limit.to_string())]), None),
             Self::NoJournal(error) => (say("gate-no-journal", &[("error", error)]), None),
         };
         let source = match language.filter(|language| language.is_shipped()) {

@@ -72,9 +72,7 @@ pub fn handle(
     let id = id.map_or_else(ids::new_id, Ok)?;
     let (verdict, is_paused) = with_nobody_to_ask(gate, &source, &proposal, verdict);
     let case = Case { id, source, proposal, verdict };
-    if let Err(message) = journal(gate, &case)
-        && (case.verdict.outcome, case.verdict.risk) != (Outcome::Allow, Risk::Read)
-    {
+    if let Err(message) = journal(gate, &case) {
         return now(Response::Deny(gate.tell(&session, &message)));
     }
     let (id, agent_id, turn) = (case.id.clone(), case.proposal.agent_id.clone(), case.source.turn.clone());
@@ -101,17 +99,22 @@ pub fn handle(
     let at_terminal = races.then(|| Box::new(Sequel::of(&case, &offers)));
     hooked::note(gate, &case, if races { Way::Terminal } else { Way::None });
     match gate.holds.enter(gate, case, offers, payload_bytes)? {
-        Some(held) => {
+        Ok(held) => {
             remember(Progress::Held, at_terminal);
             Ok(Handled::Later(held))
         }
-        None => now(Response::Deny(gate.tell(&session, &Message::TooMany))),
+        Err(message) => now(Response::Deny(gate.tell(&session, &message))),
     }
 }
 
-/// Writes the verdict down.
+/// Writes the verdict down. Only a read passes before that has worked.
 pub fn journal(gate: &Gate, case: &Case) -> Result<(), Message> {
-    gate.journal.append(&case.id, Fact::Judged(Box::new(card::for_journal(gate, case)))).map_err(|error| {
+    let fact = Fact::Judged(Box::new(card::for_journal(gate, case)));
+    if (case.verdict.outcome, case.verdict.risk) == (Outcome::Allow, Risk::Read) {
+        gate.journal.note(&case.id, fact, false);
+        return Ok(());
+    }
+    gate.journal.append(&case.id, fact).map_err(|error| {
         tracing::error!("cannot write the journal: {error}");
         Message::NoJournal(error.to_string())
     })
