@@ -34,6 +34,7 @@ problem-not-paired = Dieses Gerät ist nicht gekoppelt oder wurde entfernt. Füh
 problem-wrong-code = Dieser Code ist falsch, verbraucht oder abgelaufen. `sayso pair` gibt dir einen neuen.
 problem-too-many-attempts = Zu viele falsche Codes. Warte eine Minute und versuche es erneut.
 problem-wrong-digest = Die Antwort passt nicht zu dieser Anfrage. Lies die Anfrage noch einmal.
+problem-silent-gate = Der Rechner des Agenten antwortet nicht. Prüfe, ob er wach ist und Sayso dort läuft, und versuche es noch einmal.
 problem-already-settled = Das war schon erledigt.
 problem-not-found = Das gibt es nicht mehr.
 too-late = Zu spät. { $standing }

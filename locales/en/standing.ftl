@@ -34,6 +34,7 @@ problem-not-paired = This device is not paired, or was revoked. Run `sayso pair`
 problem-wrong-code = That code is wrong, used or expired. Run `sayso pair` for a new one.
 problem-too-many-attempts = Too many wrong codes. Wait a minute and try again.
 problem-wrong-digest = The digest is not that of this request. Read the request again.
+problem-silent-gate = The agent's machine does not answer. Check that it is awake and that Sayso runs there, then try again.
 problem-already-settled = It was already settled.
 problem-not-found = That no longer exists.
 too-late = Too late. { $standing }

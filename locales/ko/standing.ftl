@@ -34,6 +34,7 @@ problem-not-paired = 이 기기는 페어링되지 않았거나 해제되었습�
 problem-wrong-code = 코드가 틀렸거나 이미 사용되었거나 만료되었습니다. `sayso pair`를 실행해 새 코드를 받으세요.
 problem-too-many-attempts = 틀린 코드를 너무 많이 입력했습니다. 1분 뒤에 다시 시도하세요.
 problem-wrong-digest = 응답이 이 요청과 맞지 않습니다. 요청을 다시 읽어 보세요.
+problem-silent-gate = 에이전트의 컴퓨터가 응답하지 않습니다. 컴퓨터가 켜져 있고 Sayso가 실행 중인지 확인한 뒤 다시 시도하세요.
 problem-already-settled = 이미 처리되었습니다.
 problem-not-found = 더 이상 존재하지 않습니다.
 too-late = 너무 늦었습니다. { $standing }

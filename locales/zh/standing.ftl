@@ -34,6 +34,7 @@ problem-not-paired = 此设备未配对或已被移除。请运行 `sayso pair` 
 problem-wrong-code = 配对码有误、已使用或已过期。请运行 `sayso pair` 获取新的配对码。
 problem-too-many-attempts = 错误次数过多。请等一分钟再试。
 problem-wrong-digest = 答复与此请求不符。请重新查看该请求。
+problem-silent-gate = 智能体所在的电脑没有响应。请确认它未休眠且 Sayso 正在运行，然后重试。
 problem-already-settled = 该请求已处理完毕。
 problem-not-found = 该项已不存在。
 too-late = 来晚了。{ $standing }

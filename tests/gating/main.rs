@@ -21,6 +21,7 @@ mod installing;
 mod language;
 mod life;
 mod limits;
+mod locked;
 mod mock;
 mod notifying;
 mod policy;
@@ -36,6 +37,8 @@ mod servers;
 mod service;
 mod sessions;
 mod setup;
+#[path = "../support/sql.rs"]
+mod sql;
 mod stand_ins;
 mod suggesting;
 #[path = "../support/mod.rs"]

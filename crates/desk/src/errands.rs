@@ -1,7 +1,6 @@
 //! Has a gate do something for a person, and waits for what it gives.
 
 use std::collections::HashMap;
-use std::io;
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -60,8 +59,7 @@ impl Desk {
         errand: Errand,
     ) -> Result<T, Error> {
         let done = self.call(gate, PATIENCE, |number| Down::Errand { number, errand }).await;
-        let given =
-            done.ok_or_else(|| io::Error::other("the gate did not answer"))?.map_err(Error::Invalid)?;
+        let given = done.ok_or(Error::SilentGate)?.map_err(Error::Invalid)?;
         Ok(serde_json::from_value(given)?)
     }
 

@@ -22,6 +22,8 @@ pub enum Error {
     AlreadySettled(String),
     #[error("{}", self.said_in(Language::ENGLISH))]
     WrongDigest,
+    #[error("{}", self.said_in(Language::ENGLISH))]
+    SilentGate,
     #[error("{0}")]
     Conflict(String),
     #[error("{}", self.said_in(Language::ENGLISH))]
@@ -62,6 +64,7 @@ impl Error {
             Self::WrongCode => "problem-wrong-code",
             Self::TooManyAttempts => "problem-too-many-attempts",
             Self::WrongDigest => "problem-wrong-digest",
+            Self::SilentGate => "problem-silent-gate",
             Self::NeedsPasskey => "team-needs-passkey",
             Self::Barred(Barred::Role) => "team-barred-role",
             Self::Barred(Barred::OwnRequest) => "team-barred-own-request",

@@ -14,6 +14,7 @@ mod gossip;
 pub mod http;
 mod link;
 pub mod notify;
+mod own_gate;
 pub mod policy;
 mod practice;
 mod requests;

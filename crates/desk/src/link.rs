@@ -1,16 +1,12 @@
 //! The desk's end of a link. A gate can speak only of its own requests, and of the spaces that its calls can fall in.
 
-use std::sync::Arc;
-
 use sayso_protocol::journal::{Entry, Fact};
 use sayso_protocol::link::{Ask, Down, Up, Withdrawal};
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
+use tokio::sync::mpsc::UnboundedSender;
 
 use crate::gossip::Gossip;
 use crate::team::views::Origin;
 use crate::{Desk, Error};
-
-const TAKEN_AT_ONCE: usize = 1000;
 
 pub struct Link {
     pub origin: Origin,
@@ -18,38 +14,6 @@ pub struct Link {
 }
 
 impl Desk {
-    /// Takes the messages of the gate in this process, in order, until it goes away.
-    pub fn listen(
-        self: Arc<Self>,
-        mut up: UnboundedReceiver<Up>,
-        down: UnboundedSender<Down>,
-    ) -> impl Future<Output = ()> {
-        let link = Link { origin: Origin::default(), down };
-        drop(self.gates.link(&link.origin.gate, link.down.clone()));
-        async move {
-            let mut waiting = Vec::new();
-            while up.recv_many(&mut waiting, TAKEN_AT_ONCE).await > 0 {
-                let mut messages = waiting.drain(..).peekable();
-                while let Some(message) = messages.next() {
-                    let taken = match message {
-                        // When many agents stop at once, a write to the disk for each would keep dead cards up.
-                        Up::Withdraw { id, why } => {
-                            let mut run = vec![(id, why)];
-                            while let Some(Up::Withdraw { id, why }) =
-                                messages.next_if(|up| matches!(up, Up::Withdraw { .. }))
-                            {
-                                run.push((id, why));
-                            }
-                            self.withdraw(&link.origin.gate, &run).await
-                        }
-                        message => self.take(&link, message).await,
-                    };
-                    taken.unwrap_or_else(|error| tracing::error!("{error}"));
-                }
-            }
-        }
-    }
-
     pub(crate) async fn take(&self, link @ Link { origin, .. }: &Link, message: Up) -> Result<(), Error> {
         let is_own = |id: &str| self.with_live(id, |live| live.request.gate() == origin.gate) == Some(true);
         let gossip = match message {
@@ -101,8 +65,8 @@ impl Desk {
         match asked {
             Ok(Some(decision)) => drop(down.send(Down::Decision(decision))),
             Ok(None) => {}
-            // The gate asks again when its link is back, so the call goes on waiting.
-            Err(error) if self.is_shared() && error.is_passing() => return Err(error),
+            // A gate on the network asks again when its link is back, so the call goes on waiting.
+            Err(error) if error.is_passing() => return Err(error),
             Err(error) => {
                 tracing::error!("{error}");
                 down.send(Down::Refused { id, why: error.to_string() }).ok();

@@ -1,48 +1,19 @@
 //! Two desks on one PostgreSQL, while parts of them die.
 
-use std::net::{Shutdown, TcpListener, TcpStream};
-use std::sync::{Arc, Mutex};
-use std::{fs, io, thread};
+use std::{fs, thread};
 
 use serde_json::{Value, json};
 
+use super::proxy::Proxy;
 use super::{Desk, Member, Team};
 use crate::daemon::{DATA, Daemon, RISKY, http, second_event, with};
 use crate::process::{Process, Said, eventually};
 
-/// Stands for a load balancer, and for the network before it.
-#[derive(Clone)]
-struct Balancer {
-    url: String,
-    state: Arc<Mutex<(Option<String>, Vec<TcpStream>)>>,
-}
-
-impl Balancer {
-    fn new(desk: &Desk) -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let balancer =
-            Self { url: format!("http://{}", listener.local_addr().unwrap()), state: Arc::default() };
-        balancer.point(Some(desk));
-        let state = balancer.state.clone();
-        thread::spawn(move || {
-            for client in listener.incoming().flatten() {
-                let (target, open) = &mut *state.lock().unwrap();
-                let Some(Ok(server)) = target.as_ref().map(TcpStream::connect) else { continue };
-                for (from, to) in [(&client, &server), (&server, &client)] {
-                    let (mut from, mut to) = (from.try_clone().unwrap(), to.try_clone().unwrap());
-                    thread::spawn(move || (io::copy(&mut from, &mut to), to.shutdown(Shutdown::Both)));
-                }
-                open.push(client);
-            }
-        });
-        balancer
-    }
-
+impl Proxy {
     /// Cuts what is open.
-    fn point(&self, desk: Option<&Desk>) {
-        let (target, open) = &mut *self.state.lock().unwrap();
-        *target = desk.map(|desk| desk.url.trim_start_matches("http://").into());
-        open.drain(..).for_each(|client| drop(client.shutdown(Shutdown::Both)));
+    fn turn_to(&self, desk: Option<&Desk>) {
+        self.point(desk.map(|desk| desk.url.as_str()));
+        self.cut();
     }
 }
 
@@ -50,7 +21,7 @@ impl Balancer {
 struct Site {
     gate: Daemon,
     admin: Member,
-    balancer: Balancer,
+    balancer: Proxy,
     desks: [Desk; 2],
     team: Team,
 }
@@ -59,9 +30,10 @@ impl Site {
     fn new() -> Self {
         let team = Team::on_postgres();
         let desks = [team.desk(), team.desk()];
-        let balancer = Balancer::new(&desks[0]);
+        let balancer = Proxy::on_loopback();
+        balancer.turn_to(Some(&desks[0]));
         let (gate, admin) =
-            (team.gate(&balancer.url, "--name laptop"), team.member(&desks[1].url, "admin --name ana"));
+            (team.gate(&balancer.address, "--name laptop"), team.member(&desks[1].url, "admin --name ana"));
         Self { gate, admin, balancer, desks, team }
     }
 
@@ -130,7 +102,7 @@ fn killing_a_desk_mid_wait_loses_no_decision() {
     let ((before, first), (after, second)) = (site.waiting(RISKY), site.waiting("frob"));
     site.desks[0].process.0.kill().unwrap();
     assert_eq!(site.admin.answer(&first, "approve").0, 200);
-    site.balancer.point(Some(&site.desks[1]));
+    site.balancer.turn_to(Some(&site.desks[1]));
     assert_eq!(before.said(), Said::Allow);
     // A desk that starts later learns of what waits.
     site.desks[0] = site.team.desk();
@@ -167,12 +139,12 @@ fn while_the_link_is_cut_verdicts_go_on_and_nothing_is_lost() {
     site.admin.add_rule(json!({"outcome": "allow", "command": "twiddle"}));
     eventually(|| site.gate.read(".local/share/sayso/spaces.json").contains("twiddle").then_some(()));
     let ((answered, request), (abandoned, gone)) = (site.waiting(RISKY), site.waiting("frob abandoned"));
-    site.balancer.point(None);
+    site.balancer.turn_to(None);
     site.gate.is_linked(false);
     drop(abandoned);
     site.admin.answer(&request, "approve");
     let during = site.gate.send(&site.gate.bash("frob"));
-    site.balancer.point(Some(&site.desks[0]));
+    site.balancer.turn_to(Some(&site.desks[0]));
     assert_eq!(answered.said(), Said::Allow);
     site.admin.answer(&site.admin.request("frob"), "deny");
     during.denies("denied it");
@@ -180,13 +152,13 @@ fn while_the_link_is_cut_verdicts_go_on_and_nothing_is_lost() {
     site.released_once(RISKY, 3);
 
     // The cached policy also outlives the gate, and what it journals meanwhile catches up.
-    site.balancer.point(None);
+    site.balancer.turn_to(None);
     site.gate = Daemon::start(site.gate.crash(), "--deadline 1s");
     for _ in 0..50 {
         assert_eq!(site.gate.send(&site.gate.bash("twiddle")).said(), Said::Allow);
     }
     site.gate.send(&site.gate.bash("frob")).denies("deadline");
-    site.balancer.point(Some(&site.desks[1]));
+    site.balancer.turn_to(Some(&site.desks[1]));
     site.admin.record(55);
     assert_eq!(site.admin.get("requests"), json!([]));
 }
@@ -206,7 +178,7 @@ fn a_gate_that_was_slow_once_is_still_linked_at_the_other_desk() {
 #[test]
 fn an_entry_that_the_database_refuses_holds_up_no_other_and_pages_skip_none() {
     let mut site = Site::new();
-    site.balancer.point(None);
+    site.balancer.turn_to(None);
     site.gate.is_linked(false);
     site.gate.send(&site.gate.bash("ls")).said();
     let home = site.gate.crash();
@@ -220,7 +192,7 @@ fn an_entry_that_the_database_refuses_holds_up_no_other_and_pages_skip_none() {
         ["first", "no\0id", "second", "third"].map(|id| format!("{}\n", with(&entry, json!({"call": id}))));
     fs::write(segment, copies.concat()).unwrap();
     site.gate = Daemon::start(home, "");
-    site.balancer.point(Some(&site.desks[0]));
+    site.balancer.turn_to(Some(&site.desks[0]));
     site.admin.record(3);
     assert_eq!(site.admin.get("record?limit=1&before=third")[0]["id"], "second");
 }

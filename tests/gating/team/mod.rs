@@ -2,12 +2,16 @@
 
 mod approvers;
 mod faults;
+mod frozen;
 mod limits;
 mod moving;
 mod notices;
 #[path = "../../support/postgres.rs"]
 #[expect(clippy::expect_used, reason = "a test's helpers fail the test")]
 mod postgres;
+#[path = "../../support/proxy.rs"]
+#[expect(dead_code, reason = "shared with the soak")]
+mod proxy;
 mod routes;
 mod screens;
 mod secrets;

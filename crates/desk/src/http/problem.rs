@@ -24,6 +24,7 @@ impl IntoResponse for Error {
             Self::AlreadySettled(_) => (StatusCode::CONFLICT, "already-settled"),
             Self::Conflict(_) => (StatusCode::CONFLICT, "conflict"),
             Self::WrongDigest => (StatusCode::CONFLICT, "wrong-digest"),
+            Self::SilentGate => (StatusCode::GATEWAY_TIMEOUT, "silent-gate"),
             Self::Database(_) | Self::Migration(_) | Self::Stored(_) | Self::Io(_) => {
                 tracing::error!("{self}");
                 (StatusCode::INTERNAL_SERVER_ERROR, "failed")

@@ -42,6 +42,8 @@ use crate::Error;
 const SQLITE_SETTINGS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; \
     PRAGMA foreign_keys = ON; PRAGMA cache_size = -512;";
 
+/// A desk that freezes or is cut off in the middle of a write would keep its rows locked for all the others.
+const POSTGRES_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '10s'";
 const POSTGRES_CONNECTIONS: u32 = 10;
 const POSTGRES_PATIENCE: Duration = Duration::from_secs(5);
 
@@ -65,7 +67,10 @@ impl Store {
             Some(("postgres" | "postgresql", _)) => {
                 let options = AnyPoolOptions::new()
                     .max_connections(POSTGRES_CONNECTIONS)
-                    .acquire_timeout(POSTGRES_PATIENCE);
+                    .acquire_timeout(POSTGRES_PATIENCE)
+                    .after_connect(|connection, _| {
+                        Box::pin(async move { connection.execute(POSTGRES_SETTINGS).await.map(drop) })
+                    });
                 // As libpq takes it, with the host among the options.
                 let address = &match address.contains("host=") {
                     true => address.replacen("@/", "@localhost/", 1),
