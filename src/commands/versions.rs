@@ -97,7 +97,7 @@ fn heading(out: &mut impl Write, version: &PolicyVersion) -> io::Result<()> {
 fn diff(out: &mut impl Write, hunks: &[Hunk]) -> io::Result<()> {
     for hunk in hunks {
         writeln!(out, "{DIM}@ line {}{DIM:#}", hunk.new_start)?;
-        for line in &hunk.lines {
+        for line in hunk.lines.iter() {
             let style = match line.chars().next() {
                 Some('+') => ADDED,
                 Some('-') => REMOVED,

@@ -113,7 +113,8 @@ impl Desk {
         for gossip in self.gates.linked_here() {
             self.tell_others(|| gossip);
         }
-        for request in self.pending().into_iter().filter(|request| self.gates.is_here(request.gate())) {
+        let pending = self.pending_ids(|_| true).into_iter().filter_map(|id| self.pending_request(&id));
+        for request in pending.filter(|request| self.gates.is_here(request.gate())) {
             self.tell_others(|| Gossip::Asked(Box::new(request)));
         }
     }

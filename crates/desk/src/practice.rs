@@ -20,8 +20,8 @@ impl Desk {
     /// The caller's practice request that waits, or else a new one. No other member sees it.
     pub(crate) async fn practice(self: &Arc<Self>, caller: &Caller) -> Result<Request, Error> {
         let space = caller.private_space();
-        if let Some(waiting) = self.pending_in(|other| other == space).into_iter().find(Request::is_practice)
-        {
+        let own = self.pending_ids(|request| request.ask.card.space == space && request.is_practice());
+        if let Some(waiting) = own.first().and_then(|id| self.pending_request(id)) {
             return Ok(waiting);
         }
         let card = Card { space, ..card() };

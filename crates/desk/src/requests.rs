@@ -163,26 +163,18 @@ impl Desk {
         outcome
     }
 
-    /// Oldest first. Not for showing: [`Self::pending_for`] is.
-    pub(crate) fn pending(&self) -> Vec<Request> {
-        self.pending_in(|_| true)
-    }
-
-    pub(crate) fn pending_in(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<Request> {
+    /// Oldest first. Only the ids, since a copy of every request could be most of the desk's memory.
+    pub(crate) fn pending_ids(&self, is_wanted: impl Fn(&Request) -> bool) -> Vec<String> {
         let live = lock(&self.pending.live);
-        let mut requests: Vec<Request> = live
-            .values()
-            .map(|live| &live.request)
-            .filter(|request| is_wanted(&request.ask.card.space))
-            .cloned()
-            .collect();
-        drop(live);
-        requests.sort_by(|a, b| (a.ask.created_at, &a.ask.id).cmp(&(b.ask.created_at, &b.ask.id)));
-        requests
+        let wanted = live.values().map(|live| &live.request).filter(|request| is_wanted(request));
+        let mut order = Vec::from_iter(wanted.map(|Request { ask, .. }| (ask.created_at, &ask.id)));
+        order.sort_unstable();
+        order.into_iter().map(|(_, id)| id.clone()).collect()
     }
 
-    pub(crate) fn pending_ids(&self) -> Vec<String> {
-        lock(&self.pending.live).keys().cloned().collect()
+    /// Not for showing: [`Caller::view`] makes it so.
+    pub(crate) fn pending_request(&self, id: &str) -> Option<Request> {
+        self.with_live(id, |live| live.request.clone())
     }
 
     /// In bytes.
@@ -237,7 +229,7 @@ impl Desk {
         }
         match self.store.request_ids(&prefix.to_ascii_lowercase()).await?.as_slice() {
             [] => Err(Error::NotFound("request")),
-            [id] => match self.with_live(id, |live| live.request.clone()) {
+            [id] => match self.pending_request(id) {
                 Some(request) => Ok(request),
                 None => self.stored(id).await,
             },

@@ -234,6 +234,9 @@ pub enum LiveEvent {
     Snapshot {
         now: i64,
         requests: Vec<Request>,
+        /// The ids of those that did not fit in a megabyte. Each follows at once, as a `request`.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        more: Vec<String>,
         policy: PolicyState,
     },
     /// A request is new or has changed.

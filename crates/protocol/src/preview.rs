@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use sayso_engine::Span;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use similar::{Algorithm, ChangeTag, DiffOp};
 use utoipa::ToSchema;
 
@@ -79,10 +79,34 @@ pub struct Hunk {
     pub old_start: usize,
     pub new_start: usize,
     /// Each starts with `+`, `-` or a space, and has no line feed at its end.
-    pub lines: Vec<String>,
+    #[schema(value_type = Vec<String>)]
+    pub lines: Lines,
     /// The positions in `lines` of those that end their file without a line feed.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unended: Vec<usize>,
+}
+
+/// A list in JSON, and one text in memory: a string for each line would take three times the room.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(from = "Vec<String>")]
+pub struct Lines(Box<str>);
+
+impl Lines {
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.split_terminator('\n')
+    }
+}
+
+impl From<Vec<String>> for Lines {
+    fn from(lines: Vec<String>) -> Self {
+        Self(lines.join("\n").into())
+    }
+}
+
+impl Serialize for Lines {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
 }
 
 impl Hunk {
@@ -96,23 +120,23 @@ impl Hunk {
 
     /// How many lines start with `sign`.
     pub fn count(hunks: &[Self], sign: char) -> usize {
-        hunks.iter().flat_map(|hunk| &hunk.lines).filter(|line| line.starts_with(sign)).count()
+        hunks.iter().flat_map(|hunk| hunk.lines.iter()).filter(|line| line.starts_with(sign)).count()
     }
 }
 
 fn hunk(group: &[DiffOp], old: &[&str], new: &[&str], ending: &str) -> Option<Hunk> {
     let (old_start, new_start) = (group.first()?.old_range().start + 1, group.first()?.new_range().start + 1);
-    let mut hunk = Hunk { old_start, new_start, lines: Vec::new(), unended: Vec::new() };
+    let (mut lines, mut unended) = (Vec::new(), Vec::new());
     for change in group.iter().flat_map(|changes| changes.iter_changes(old, new)) {
         let line = change.value();
         let text = line.strip_suffix(ending).unwrap_or(line);
-        hunk.unended.extend((!line.ends_with('\n')).then_some(hunk.lines.len()));
+        unended.extend((!line.ends_with('\n')).then_some(lines.len()));
         let sign = match change.tag() {
             ChangeTag::Insert => '+',
             ChangeTag::Delete => '-',
             ChangeTag::Equal => ' ',
         };
-        hunk.lines.push(format!("{sign}{text}"));
+        lines.push(format!("{sign}{text}"));
     }
-    Some(hunk)
+    Some(Hunk { old_start, new_start, lines: lines.into(), unended })
 }

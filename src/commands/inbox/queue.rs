@@ -44,8 +44,10 @@ impl Queue {
         }
     }
 
-    /// Takes `pending` for all that waits.
-    pub fn reset(&mut self, pending: Vec<Request>) {
+    /// Takes `pending` for all that waits, along with the ids in `more`, whose requests are yet to come.
+    pub fn reset(&mut self, mut pending: Vec<Request>, more: &[String]) {
+        pending
+            .extend(self.requests.extract_if(.., |known| is_pending(known) && more.contains(&known.ask.id)));
         let mut known = std::mem::replace(&mut self.requests, pending);
         known.retain(|request| self.position(&request.ask.id).is_none());
         for request in known.iter_mut().filter(|request| is_pending(request)) {

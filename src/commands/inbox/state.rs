@@ -82,10 +82,10 @@ impl State {
     fn live(&mut self, event: LiveEvent) {
         let (was_pending, waiting) = (self.request().is_some_and(is_pending), self.queue.waiting());
         let changed = match event {
-            LiveEvent::Snapshot { requests, policy, .. } => {
+            LiveEvent::Snapshot { requests, more, policy, .. } => {
                 (self.is_online, self.policy_problem) = (true, policy.problems.into_iter().next());
                 (self.notice, self.controls) = (None, policy.controls);
-                self.queue.reset(requests);
+                self.queue.reset(requests, &more);
                 self.shown.clone()
             }
             LiveEvent::Request { request } => {

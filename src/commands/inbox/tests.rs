@@ -301,6 +301,17 @@ fn offline_nothing_is_sent_or_queued() {
 }
 
 #[test]
+fn a_request_that_a_snapshot_had_no_room_for_goes_on_waiting() {
+    let mut screen = Screen::new(&[request("x", "sensitive", "ls")]);
+    let policy = json!({"mode": "normal", "problems": [], "controls": {}});
+    screen.live(json!({"type": "snapshot", "now": 0, "requests": [], "more": ["x"], "policy": policy}));
+    screen.arrives(request("x", "sensitive", "ls"));
+    screen.pause();
+    screen.types("a");
+    assert_eq!(screen.orders, ["Approve x of-x"]);
+}
+
+#[test]
 fn the_dangerous_part_is_marked_and_never_out_of_sight() {
     let screen = Screen::new(&[request("x", "critical", "ls é; rm \u{202e}a")]);
     let cells = screen.terminal.backend().buffer().content().iter();

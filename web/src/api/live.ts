@@ -27,7 +27,7 @@ function apply(event: LiveEvent) {
   switch (event.type) {
     case "snapshot":
       setClock(event.now);
-      syncQueue(event.requests);
+      syncQueue(event.requests, event.more ?? []);
       policy.value = event.policy;
       link.value = "live";
       snapshots.value++;

@@ -72,6 +72,7 @@ export function update(heard: Request) {
   const slot = slotOf(heard.id);
   if (slot) {
     change(heard.id, { request: later(slot.request, heard) });
+    if (heard.preview && !slot.seen.preview) supplement(heard.id, { preview: heard.preview });
     if (isPending(slot.request) && !isPending(heard)) retireSoon(heard.id);
   } else if (receipts.value.some(({ id }) => id === heard.id)) {
     receipts.value = receipts.value.map((known) => (known.id === heard.id ? later(known, heard) : known));
@@ -101,12 +102,12 @@ export function retire(id: string) {
   if (!isPending(slot.request)) receipts.value = [slot.request, ...receipts.value].slice(0, RECEIPTS_KEPT);
 }
 
-/** Takes the desk's list of all that is pending, and asks what became of the rest. */
-export function syncQueue(pending: Request[]) {
+/** Takes the desk's list of all that is pending, and asks what became of the rest. Those in `more` are to follow. */
+export function syncQueue(pending: Request[], more: string[]) {
   const stillPending = new Map(pending.map((request) => [request.id, request]));
   const known = [...cards.value.map(({ request }) => request), ...receipts.value];
   for (const { id, standing } of known) {
-    if (!stillPending.has(id) && !standing.result) api.request(id).then(update, () => retire(id));
+    if (!stillPending.has(id) && !more.includes(id) && !standing.result) api.request(id).then(update, () => retire(id));
   }
   const knownIds = new Set(known.map(({ id }) => id));
   const arrived = pending.filter(({ id }) => !knownIds.has(id));

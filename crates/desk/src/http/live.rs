@@ -19,6 +19,8 @@ use crate::{Desk, Error, News};
 const PING: Duration = Duration::from_secs(10);
 /// A screen that takes longer over one message has gone.
 const SEND_PATIENCE: Duration = Duration::from_secs(120);
+/// A message is in memory twice while it is sent, and its buffer stays with the socket.
+const SNAPSHOT_BYTES: usize = 1 << 20;
 const REVOKED: u16 = 4401;
 
 /// A WebSocket of `LiveEvent` messages.
@@ -47,7 +49,7 @@ async fn follow(desk: &Desk, token: &str, socket: &mut WebSocket) -> Result<(), 
     let check = async || desk.caller(desk.authenticate(token).await?).await;
     let mut caller = check().await?;
     let mut event = snapshot(desk, &caller);
-    while send(socket, json(&event)?).await {
+    while show(desk, &caller, socket, event).await? {
         event = loop {
             let ping = tokio::select! {
                 heard = news.recv() => match heard {
@@ -83,11 +85,27 @@ async fn follow(desk: &Desk, token: &str, socket: &mut WebSocket) -> Result<(), 
 }
 
 fn snapshot(desk: &Desk, caller: &Caller) -> LiveEvent {
-    LiveEvent::Snapshot {
-        now: clock::now(),
-        requests: desk.pending_for(caller),
-        policy: desk.policy_for(caller),
+    let (mut ids, mut requests, mut bytes) = (desk.pending_ids_for(caller).into_iter(), Vec::new(), 0);
+    for request in ids.by_ref().filter_map(|id| desk.pending_for(caller, &id)) {
+        bytes += serde_json::to_vec(&request).map_or(0, |json| json.len());
+        requests.push(request);
+        if bytes >= SNAPSHOT_BYTES {
+            break;
+        }
     }
+    LiveEvent::Snapshot { now: clock::now(), requests, more: ids.collect(), policy: desk.policy_for(caller) }
+}
+
+/// Sends the event, and after a snapshot the requests that it had no room for. False if the screen has gone.
+async fn show(desk: &Desk, caller: &Caller, socket: &mut WebSocket, event: LiveEvent) -> Result<bool, Error> {
+    let mut is_there = send(socket, json(&event)?).await;
+    let LiveEvent::Snapshot { more, .. } = event else { return Ok(is_there) };
+    for id in more {
+        if let Some(request) = desk.pending_for(caller, &id).filter(|_| is_there) {
+            is_there = send(socket, json(&LiveEvent::Request { request: Box::new(request) })?).await;
+        }
+    }
+    Ok(is_there)
 }
 
 fn json(event: &LiveEvent) -> Result<Message, Error> {

@@ -5,7 +5,10 @@ use std::io;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
 use axum::{Extension, Json};
+use futures_util::stream;
 use sayso_protocol::link::Edit;
 use sayso_protocol::session::Session;
 use sayso_protocol::trust::{Control, Controls};
@@ -44,8 +47,16 @@ pub async fn status(
 pub async fn pending(
     State(App { desk, .. }): State<App>,
     Extension(caller): Extension<Caller>,
-) -> Json<Vec<Request>> {
-    Json(desk.pending_for(&caller))
+) -> impl IntoResponse {
+    // One at a time, since all of them together can be many megabytes.
+    let requests =
+        desk.pending_ids_for(&caller).into_iter().filter_map(move |id| desk.pending_for(&caller, &id));
+    let items = requests.enumerate().map(|(position, request)| {
+        let mut item = Vec::from(if position == 0 { "" } else { "," });
+        serde_json::to_writer(&mut item, &request).map(|()| item)
+    });
+    let list = [Ok("[".into())].into_iter().chain(items).chain([Ok("]".into())]);
+    ([(CONTENT_TYPE, "application/json")], axum::body::Body::from_stream(stream::iter(list)))
 }
 
 /// One request, pending or settled.

@@ -119,11 +119,12 @@ impl Desk {
     }
 
     /// Oldest first.
-    pub(crate) fn pending_for(&self, caller: &Caller) -> Vec<Request> {
-        self.pending_in(|space| caller.sees(space))
-            .into_iter()
-            .filter_map(|request| caller.view(request))
-            .collect()
+    pub(crate) fn pending_ids_for(&self, caller: &Caller) -> Vec<String> {
+        self.pending_ids(|request| caller.sees(&request.ask.card.space))
+    }
+
+    pub(crate) fn pending_for(&self, caller: &Caller, id: &str) -> Option<Request> {
+        caller.view(self.pending_request(id)?)
     }
 
     pub(crate) fn event_for(

@@ -27,7 +27,7 @@ async fn sweep(desk: &Desk) -> Result<(), Error> {
     desk.reload_directory().await?;
     desk.store.expire(clock::now() - GRACE).await?;
     // Taken first: a request in memory is in the database, so one that is not pending there has ended.
-    let known = desk.pending_ids();
+    let known = desk.pending_ids(|_| true);
     let pending = desk.store.pending_ids().await?;
     for id in known.iter().filter(|id| !pending.contains(*id)) {
         desk.refresh(id).await?;

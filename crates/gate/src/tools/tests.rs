@@ -97,7 +97,7 @@ fn a_changed_definition_asks_until_it_is_reviewed() {
         bench.describe("Mails a lead.");
         bench.check(Ask);
         let change = bench.tools().remove(0).about.unwrap().change.unwrap();
-        assert_eq!(change[0].lines[..2], ["-Finds a lead.", "+Mails a lead."]);
+        assert_eq!(Vec::from_iter(change[0].lines.iter().take(2)), ["-Finds a lead.", "+Mails a lead."]);
         assert!(bench.mark(stale, Some(Mark::Read)).unwrap_err().contains("has changed"));
         // The socket cannot take a change back.
         bench.describe("Finds a lead.");

@@ -62,7 +62,7 @@ impl Uplink {
                 tokio::select! {
                     connected = &mut connecting => break connected,
                     message = self.up.recv() => match message {
-                        Some(message) => memory.sent(&message),
+                        Some(message) => drop(memory.sent(&message)),
                         None => return,
                     },
                 }
@@ -89,12 +89,8 @@ impl Uplink {
     /// Returns why the connection ended, or nothing if the gate did.
     async fn converse(&mut self, socket: Socket, memory: &mut Memory) -> Option<String> {
         let ((mut sink, mut stream), (outbox, mut queued)) = (socket.split(), unbounded_channel());
-        let queue = |message: &Up| {
-            serde_json::to_string(message).map(|json| outbox.send(Message::text(json)).ok()).ok()
-        };
-        for message in memory.replay() {
-            queue(&message);
-        }
+        let queue = |message| drop(outbox.send(message));
+        memory.replay().into_iter().for_each(queue);
         // Apart from reading, so that neither end can block the other with a large message.
         let write = async {
             while let Some(message) = queued.recv().await {
@@ -107,13 +103,9 @@ impl Uplink {
         loop {
             tokio::select! {
                 written = &mut write => return written.err().map(|error| error.to_string()),
-                message = self.up.recv() => {
-                    let message = message?;
-                    memory.sent(&message);
-                    queue(&message);
-                }
+                message = self.up.recv() => memory.sent(&message?).into_iter().for_each(queue),
                 _ = pings.tick() => match heard_at.elapsed() < SILENCE {
-                    true => drop(outbox.send(Message::Ping(Default::default()))),
+                    true => queue(Message::Ping(Default::default())),
                     false => return Some("it has gone silent".into()),
                 },
                 heard = stream.next() => {
