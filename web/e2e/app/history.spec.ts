@@ -72,7 +72,7 @@ test("a session shows its activity and policy, and leads to its history @both-si
 test("many sessions are drawn as they come into view", async ({ page, app, home }) => {
   for (let index = 0; index < 40; index++) await sendCall(home, bash("ls")).answer;
   await app.open("Sessions");
-  const sessions = page.locator(".session");
+  const sessions = page.locator("li.session");
   await expect(page.getByRole("button", { name: /^Show more/ })).toBeAttached();
   expect(await sessions.count()).toBeLessThan(40);
   await expect(async () => {

@@ -13,7 +13,12 @@ const HEAVY_ROUNDS = 5;
 /** The usual sizes. */
 const [DIFF_LINES, CARDS, RULES] = [2000, 50, 100];
 /** What shows that a screen has its content. */
-const SCREENS = { Sessions: ".session", History: ".row-subject", Analytics: ".panels", Rules: ".rows .rule" };
+const SCREENS = {
+  Sessions: "li.session",
+  History: ".row-subject",
+  Analytics: ".panels",
+  Rules: ".rows .rule",
+};
 
 /** The samples of each figure, at each size so far. */
 const sizes: Map<string, number[]>[] = [];
