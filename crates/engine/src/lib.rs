@@ -16,6 +16,7 @@ mod question;
 mod reason;
 pub mod trust;
 mod verdict;
+pub mod weight;
 mod wildcard;
 
 pub use analysis::{

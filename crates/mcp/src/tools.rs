@@ -51,16 +51,18 @@ impl Tools {
 
 /// The tools in a `tools/list` result.
 pub fn read(tools: &RawValue) -> Option<Vec<ToolDefinition>> {
+    let may_parse = !sayso_protocol::weight::is_too_great(tools.get().as_bytes());
     let tools: Vec<&RawValue> = serde_json::from_str(tools.get()).ok()?;
-    Some(tools.into_iter().filter_map(definition).collect())
+    Some(tools.into_iter().filter_map(|tool| definition(tool, may_parse)).collect())
 }
 
 /// A part that we cannot read, and a client may, is kept as text: a change in it is still a change.
-fn definition(tool: &RawValue) -> Option<ToolDefinition> {
+fn definition(tool: &RawValue, may_parse: bool) -> Option<ToolDefinition> {
     let tool = Fields::of(tool.get())?;
     let written = |name| tool.raw(name).map(|raw| raw.get().to_owned());
     let part = |name| {
-        let readable = tool.get::<Value>(name).filter(|value| depth(value) <= 100);
+        let readable =
+            may_parse.then(|| tool.get::<Value>(name)).flatten().filter(|value| depth(value) <= 100);
         readable.unwrap_or_else(|| written(name).into())
     };
     Some(ToolDefinition {

@@ -17,5 +17,6 @@ pub mod team;
 pub mod text;
 pub mod tools;
 pub mod trust;
-pub mod weight;
 pub mod words;
+
+pub use sayso_engine::weight;

@@ -87,11 +87,13 @@ fn a_transcripts_line_is_read_up_to_its_limit() {
             serde_json::json!({"type": "tool_use", "id": id, "name": "Bash", "input": {"command": "ls"}});
         serde_json::json!({"type": "assistant", "sessionId": "s", "cwd": home.path("project"), "message": {"content": [block]}})
     };
-    for (padding, calls) in [(32 * MIB - KIB, 3), (32 * MIB, 2)] {
-        home.write(
-            "project/a.jsonl",
-            &format!("{}\n{}{}\n{}\n", call("a"), call("b"), " ".repeat(padding), call("c")),
-        );
+    let padded = |size| format!("{}{}", call("b"), " ".repeat(size));
+    let listing =
+        |count| call("b").to_string().replace("\"ls\"", &format!("\"ls\",\"a\":[{}1]", "1,".repeat(count)));
+    for (line, calls) in
+        [(padded(32 * MIB - KIB), 3), (padded(32 * MIB), 2), (listing(262_000), 3), (listing(15_000_000), 2)]
+    {
+        home.write("project/a.jsonl", &format!("{}\n{line}\n{}\n", call("a"), call("c")));
         let printed = home.printed(home.capped("replay --json a.jsonl"));
         assert!(printed.contains(&format!("\"calls\":{calls},")), "{printed}");
     }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Pipes, Rig, call, daemon, request};
+use crate::daemon::Daemon;
 use crate::limits::{KIB, MIB, nested};
 
 #[test]
@@ -52,7 +53,7 @@ fn a_relay_takes_messages_up_to_its_limits() {
 
 #[test]
 fn a_relay_takes_lists_of_tools_up_to_their_limits() {
-    let daemon = daemon("");
+    let daemon = Daemon::under_caps();
     let tools = |count: usize, text: usize| -> Value {
         (0..count)
             .map(|number| json!({"name": format!("t{number}"), "description": "a".repeat(text)}))

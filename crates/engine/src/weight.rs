@@ -1,10 +1,9 @@
 //! What a JSON text will cost once it is read, told without reading it.
 
-use crate::socket::MAX_PAYLOAD;
-
 /// The smallest value takes about as much memory as this many bytes of text.
 const VALUE_BYTES: usize = 64;
-pub const MAX_VALUES: usize = MAX_PAYLOAD / VALUE_BYTES;
+/// They weigh as much as the longest payload.
+const MAX_VALUES: usize = (16 << 20) / VALUE_BYTES;
 
 /// The text's length, or more if it is made of small values. The error says that they are too many.
 pub fn of(json: &[u8]) -> Result<usize, String> {
@@ -22,6 +21,11 @@ pub fn of(json: &[u8]) -> Result<usize, String> {
         return Err(format!("it holds more than {MAX_VALUES} JSON values"));
     }
     Ok(json.len().max(values * VALUE_BYTES))
+}
+
+/// Quick for a text too short to hold too many.
+pub fn is_too_great(json: &[u8]) -> bool {
+    json.len() > MAX_VALUES && of(json).is_err()
 }
 
 #[cfg(test)]
