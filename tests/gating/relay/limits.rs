@@ -74,6 +74,12 @@ fn a_relay_takes_lists_of_tools_up_to_their_limits() {
         rig.is_quiet();
     }
     let mut rig = Rig::open(&daemon, (Pipes, Pipes), "");
+    // Read as values, this schema would take more memory than either process may have.
+    let tool = format!(r#"{{"name":"a","inputSchema":[{}1]}}"#, "[1],".repeat(2_800_000));
+    rig.client.send(&request(2, "tools/list", json!({})));
+    rig.server.gets("tools/list").say(format!(r#"{{"jsonrpc":"2.0","id":2,"result":{{"tools":[{tool}]}}}}"#));
+    assert!(rig.client.gets_text().len() > tool.len());
+    daemon.still_serves();
     rig.client.send(&request(1, "tools/list", json!({})));
     rig.server
         .gets("tools/list")

@@ -157,8 +157,6 @@ impl Day<'_> {
         crate::relay::secrets::call_through(gate, self.arguments(), &text(), || {
             self.decide(&eventually(|| self.pending()), json!({}));
         });
-        let shown = |call: &&Value| call["tool"] == "mcp__mail__send" && call["arguments"]["to"] == "ada";
-        eventually(|| self.api("GET", "record", Value::Null).as_array()?.iter().find(shown).map(drop));
     }
 
     /// Prompts, the transcript, results and errors.

@@ -44,12 +44,14 @@ fn no_planted_secret_is_stored_or_logged() {
     planter.search_files(&gate.path(DATA));
     day.search_reports();
     let log = gate.stdout("log --limit 1000");
-    assert!(log.contains(r#"mcp__vault__put  {"to":"ada","password":"****************","#), "{log}");
     planter.search("sayso log", log.as_bytes());
     for place in [DATA, ".config", "log"] {
         planter.search_files(&gate.path(place));
     }
     planter.found_none();
+    for tool in ["mcp__vault__put", "mcp__mail__send"] {
+        assert!(log.contains(&format!(r#"{tool}  {{"to":"ada","password":"****************","#)), "{log}");
+    }
 }
 
 #[test]
