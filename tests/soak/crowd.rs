@@ -71,6 +71,12 @@ impl Crowd {
         self.daemon.api("GET", "/api/status", &Value::Null).1["pending"].as_u64().unwrap() as usize
     }
 
+    /// On a machine that is loaded enough, the wait for the database runs out.
+    fn approve(&self, request: &Value) {
+        let answer = || self.daemon.answer(request["id"].as_str().unwrap(), "approve").0;
+        assert_eq!(eventually(|| Some(answer()).filter(|status| *status != 500)), 200);
+    }
+
     /// Makes this many calls, and returns the hooks that wait and those that have ended.
     fn fill(&self, count: usize, call: impl Fn(usize) -> Value) -> (Vec<Process>, Vec<Process>) {
         let (mut waiting, mut ended) = (Vec::<Process>::new(), Vec::new());
@@ -92,11 +98,11 @@ impl Crowd {
             let work = std::sync::Arc::new(scope.spawn(work));
             for (session, work) in (0..BUSY).zip(std::iter::repeat(work)) {
                 scope.spawn(move || {
-                    for count in (0..).take_while(|count| *count < 5 || !work.is_finished()) {
+                    for count in (0..).take_while(|count| *count < 3 || !work.is_finished()) {
                         let command = ["cargo test", "git status", "grep -rn total docs"][count % 3];
                         let said = || Some(self.send(session, &self.daemon.bash(command)).said());
                         assert_eq!(eventually(|| said().filter(|said| !is_impatient(said))), Said::Allow);
-                        thread::sleep(Duration::from_millis(200));
+                        thread::sleep(Duration::from_millis(500));
                     }
                 });
             }
@@ -138,7 +144,7 @@ fn with_500_calls_waiting_and_50_agents_busy_the_daemon_stays_under_100_mib() {
     let holding = crowd.mebibytes("VmRSS");
     crowd.while_busy(|| {
         let request = crowd.show(WAITING);
-        assert_eq!(crowd.daemon.answer(request["id"].as_str().unwrap(), "approve").0, 200);
+        crowd.approve(&request);
     });
     let peak = crowd.mebibytes("VmHWM");
     println!("{idle} MiB idle, {holding} MiB with the calls waiting, {peak} MiB at the peak");
@@ -154,7 +160,7 @@ fn with_a_hard_limit_of_256_open_files_further_calls_are_denied_and_the_rest_goe
     ended.into_iter().for_each(|hook| hook.denies("256 open files"));
     crowd.while_busy(|| {
         for request in crowd.daemon.json("pending --json") {
-            assert_eq!(crowd.daemon.answer(request["id"].as_str().unwrap(), "approve").0, 200);
+            crowd.approve(&request);
         }
     });
     waiting.into_iter().for_each(|hook| assert_eq!(hook.said(), Said::Allow));

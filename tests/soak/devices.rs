@@ -66,7 +66,8 @@ fn attend(
 ) {
     while !soak.is_over() {
         sleep(Duration::from_millis(dice.u64(..100)));
-        for request in list(&mut dice) {
+        // The newest first, so that a slow machine does not answer only what has expired.
+        for request in list(&mut dice).into_iter().rev() {
             let Some(mark) = Mark::find(&request["card"].to_string()).filter(|mark| !mark.is_overlooked())
             else {
                 continue;

@@ -1,7 +1,9 @@
 //! The faults. Those of the gate, of the desks and of what lies between come in lanes, which overlap.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Write;
+use std::mem;
 use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
@@ -112,9 +114,11 @@ impl Lane<'_> {
     pub fn run(mut self, soak: &Soak, mut dice: Rng) {
         // The gate's lane has the most to do.
         let longest_rest = if self.deck.contains(&Kill(Gate)) { 600 } else { 3000 };
+        // The first deal has each fault once, which keeps a short soak short.
+        let mut deal = Vec::from_iter(BTreeSet::from_iter(self.deck.clone()));
         loop {
-            dice.shuffle(&mut self.deck);
-            for fault in self.deck.clone() {
+            dice.shuffle(&mut deal);
+            for fault in mem::replace(&mut deal, self.deck.clone()) {
                 rest(soak, Duration::from_millis(dice.u64(..longest_rest)));
                 if soak.is_calm() {
                     return;
