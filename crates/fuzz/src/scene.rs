@@ -22,6 +22,7 @@ pub static AROUND: LazyLock<Surroundings> = LazyLock::new(|| Surroundings {
     sayso_files: vec!["/home/dev/.config/sayso".into()],
     sayso_data: "/home/dev/.local/share/sayso".into(),
     sayso_port: Some(7707),
+    sayso_process: None,
 });
 static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::built_in);
 
