@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use utoipa::ToSchema;
 
 use crate::Span;
-use crate::analysis::{MAX_COMMAND_BYTES, parse_shell, starts_a_word};
+use crate::analysis::{MAX_COMMAND_BYTES, Parsed, parse_shell, starts_a_word};
 use crate::wildcard::listed;
 
 const KEYWORDS: &str = "if then elif else fi for select in while until do done case esac function";
@@ -31,7 +31,7 @@ pub struct Highlight {
 
 /// In order, and never overlapping. Empty for a command that is too much work to parse.
 pub fn highlight(command: &str) -> Vec<Highlight> {
-    let Some((tree, documents)) =
+    let Some(Parsed { tree, documents, .. }) =
         (command.len() <= MAX_COMMAND_BYTES).then(|| parse_shell(command)).flatten()
     else {
         return Vec::new();

@@ -64,6 +64,13 @@ impl<'c> Invocation<'c> {
         self.given(names).next().is_some()
     }
 
+    /// For each operand, a reader may go over the flags and the destination again.
+    pub fn cost(&self) -> usize {
+        let words = self.operands.iter().chain(self.flags.iter().flat_map(|given| &given.values));
+        let longest = words.map(|word| word.text.len()).max().unwrap_or(0);
+        self.operands.len() * (4 * self.flags.len() + longest / 4)
+    }
+
     pub fn values<'s>(&'s self, names: &'s str) -> impl Iterator<Item = &'s Word> {
         self.given(names).flat_map(|given| &given.values)
     }

@@ -36,12 +36,15 @@ impl Walk<'_> {
         let plain = || [&[program.with(name)], arguments].concat();
         self.watch_for_finder(name, arguments);
         self.guard_terminal(name, arguments);
+        // `env`, and the shell where the parser errs, take such a word for an assignment and run the next.
+        let may_assign = program.text.contains('=');
         if is_sayso_program(name) && !self.is_namesake(program, arguments) {
             self.begin_part(words, &plain());
             self.run_sayso(name, arguments);
-        } else if program.text.contains('/') && !self.is_installed(program) {
+        } else if program.text.contains('/') && !may_assign && !self.is_installed(program) {
             return self.run_path(words);
-        } else if let Some(printed) = (!name.contains(is_mark)).then(|| self.run_known(name, words)).flatten()
+        } else if let Some(printed) =
+            (!name.contains(is_mark) && !may_assign).then(|| self.run_known(name, words)).flatten()
         {
             return printed;
         } else {
@@ -131,6 +134,9 @@ impl Walk<'_> {
         self.begin_part(words, &call.plain);
         let (first_effect, first_step) = (self.found.effects.len(), self.steps_taken());
         if call.asks_for_help && call.unknown_flags.is_empty() {
+            return Some(Word::unknown());
+        }
+        if !self.spend(call.cost()) {
             return Some(Word::unknown());
         }
         let mut meaning = call.meaning();

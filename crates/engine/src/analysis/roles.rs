@@ -4,7 +4,7 @@ use super::invocation::Invocation;
 use super::meaning::Meaning;
 use super::network::Address;
 use super::word::Word;
-use super::{Walk, secrets, shell};
+use super::{COMMAND_COST, Walk, secrets, shell};
 use crate::catalogue::Role;
 use crate::languages::{self, Deed, Language};
 
@@ -139,6 +139,9 @@ impl Walk<'_> {
             | Role::Ruby
             | Role::Graphql
             | Role::Mongo => {
+                if !self.spend(call.operands.len()) {
+                    return;
+                }
                 // yq takes a word that names a file for its input.
                 if call.path[0] == "yq"
                     && self.real_path(word).is_some_and(|file| self.exists(&file) && !self.is_folder(&file))
@@ -193,7 +196,7 @@ impl Walk<'_> {
             }
         }
         if program.text.chars().all(super::word::is_mark) && program.is_open()
-            || !self.spend(program.text.len() * 4)
+            || !self.spend(COMMAND_COST + program.text.len() * 4)
         {
             return;
         }

@@ -56,24 +56,51 @@ fn check_nothing_hides(scene: &Scene, command: &str, dice: &mut Dice) {
     }
     let (at, is_quoted) = *dice.pick(&plain_places(command));
     let (before, after) = command.split_at(at);
-    // In brackets of any kind, a semicolon may be no operator.
-    let is_bare = !is_quoted && !["${", "((", "["].iter().any(|opening| before.contains(opening));
+    let is_bare = !is_quoted && !has_brackets(before);
     let (open, close) =
         dice.pick(&[("$(", ")"), ("`", "`"), (";", ";"), ("&", " ")][..if is_bare { 4 } else { 2 }]);
     let longer = format!("{before}{open}{STRANGER}{close}{after}");
     assert!(asks(&longer) || *open == "&" && before.ends_with(['<', '>']), "{longer:?} passes");
 }
 
-/// A command that asks is no safer for another after it, or for a line break that the shell takes out.
+/// A command that asks is no safer for another after it, or for another spelling.
 fn check_nothing_loosens(scene: &Scene, command: &str, risk: Risk, dice: &mut Dice) {
     // A backslash at the end means something else once a line follows.
     if !command.ends_with('\\') {
         let longer = format!("{command}\n\ntrue {} ls", dice.pick(&["&&", "||", ";", "|"]));
         assert!(scene.verdict(&shell(&longer)).risk >= risk, "{longer:?} is looser");
     }
-    let (before, after) = command.split_at(dice.pick(&plain_places(command)).0);
-    let broken = format!("{before}\\\n{after}");
-    assert_ne!(scene.verdict(&shell(&broken)).outcome, Outcome::Allow, "{broken:?} passes");
+    let places = plain_places(command);
+    if let Some(same) = (0..10).find_map(|_| respelled(command, *dice.pick(&places), dice)) {
+        assert_ne!(scene.verdict(&shell(&same)).outcome, Outcome::Allow, "{same:?} passes");
+    }
+}
+
+/// `command` with a change at one place that makes it do no less.
+fn respelled(command: &str, (at, is_quoted): (usize, bool), dice: &mut Dice) -> Option<String> {
+    let (before, after) = command.split_at(at);
+    let is_bare = !is_quoted && !has_brackets(before);
+    let is_letter = |letter: char| letter.is_ascii_lowercase();
+    let (new, after) = match dice.below(12) {
+        _ if is_bare && after.starts_with("; ") && !before.ends_with(';') => ("\n", &after[1..]),
+        0 => ("\\\n", after),
+        1..8 if is_bare
+            && (at == 0 || before.ends_with(' '))
+            && !before.trim_end().ends_with(['<', '>', '&', '|']) =>
+        {
+            (*dice.pick(&["3>&- ", "3>/dev/null ", "4</dev/null 3>&2 "]), after)
+        }
+        8 if before.ends_with(is_letter) && after.starts_with(is_letter) && !before.contains('$') => {
+            ("\"\"", after)
+        }
+        _ => return None,
+    };
+    Some([before, new, after].concat())
+}
+
+/// In brackets of any kind, an operator may be none.
+fn has_brackets(text: &str) -> bool {
+    ["${", "((", "["].iter().any(|opening| text.contains(opening))
 }
 
 /// The places at which the shell would expand a `$`, and whether each is in double quotes.

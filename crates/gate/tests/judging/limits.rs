@@ -1,6 +1,6 @@
 //! Huge and deeply nested input is refused, on a small stack.
 
-use crate::{Bench, check};
+use crate::{Bench, check, with_files};
 
 const DEEP: usize = 100_000;
 
@@ -55,6 +55,8 @@ fn what_is_too_large_or_too_deep_is_critical() {
         "f() { f; f; }; f".to_owned(),
         nested("for a in 1 2 3 4 5 6 7 8; do ", "; done", 12),
         format!("cat {}", "a ".repeat(100_000)),
+        format!("rsync {}/tmp/a", "-a src/ ".repeat(3_000)),
+        format!("sqlite3 a.db{}", " .tables".repeat(10_000)),
         format!("rm {}", "-f <a ".repeat(40_000)),
         format!("echo {}; rm -r src", "$(:)".repeat(50_000)),
         (0..20_000).map(|number| format!("a{number}=1;")).collect(),
@@ -67,6 +69,15 @@ fn what_is_too_large_or_too_deep_is_critical() {
         }
     });
     test.unwrap().join().unwrap();
+}
+
+#[test]
+fn a_makefile_that_takes_too_much_work_is_critical() {
+    let rules = "test: a b c\n".repeat(5_000);
+    let macros = format!("A = {}\ntest:\n{}", "$(1) ".repeat(5_000), "\t: $(call A,)\n".repeat(2_000));
+    for makefile in [rules, macros] {
+        check(&with_files(&[("Makefile", &makefile)]), &[("make test", "too-complex")]);
+    }
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod limits;
 mod overwrites;
 mod parts;
 mod sayso;
+mod spelling;
 mod tasks;
 
 use bench::{Bench, cause};

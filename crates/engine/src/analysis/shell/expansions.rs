@@ -10,9 +10,19 @@ use crate::wildcard::{self, listed};
 const PLAIN_VARIABLES: &str = "$ ? # RANDOM SECONDS LINENO UID EUID PPID BASHPID EPOCHSECONDS USER LOGNAME \
     HOSTNAME OSTYPE PIPESTATUS pipestatus";
 const MAX_TRIMMED: usize = 1000;
+/// How far past a name its closing brace is looked for.
+const MAX_BRACED: usize = 500;
 
 fn is_name_letter(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
+}
+
+/// Bash expands braces first, so in `$A{B,}` and `{$A,}B` the variable can be any whose name starts so.
+fn braces_finish_name(rest: &str) -> bool {
+    let word = rest[..rest.floor_char_boundary(MAX_BRACED)].split([' ', '\t']).next().unwrap_or_default();
+    let goes_on = |after: &str| after.starts_with(|next| is_name_letter(next) || matches!(next, '{' | '\\'));
+    word.starts_with('{')
+        || word.starts_with([',', '}']) && (word.len() == MAX_BRACED || word.split('}').skip(1).any(goes_on))
 }
 
 /// The length of the text up to the `)` that closes it, for where the parser does not say.
@@ -102,16 +112,18 @@ impl Walk<'_> {
                 self.variable(&letter.to_string())
             }
             Some(letter) if is_name_letter(letter) => {
-                let value = self.variable(scan.take_while(is_name_letter));
-                // zsh reads an index or a modifier here, as in `$file:h`. In bash the name may go on
-                // past a line's end or a brace.
-                let rest = scan.rest();
+                let mut name = scan.take_while(is_name_letter).to_owned();
+                while scan.skip("\\\n") {
+                    name.push_str(scan.take_while(is_name_letter));
+                }
+                let (mut value, rest) = (self.variable(&name), scan.rest());
+                value.origin.secret |= quoting == Quoting::Bare && braces_finish_name(rest);
+                // zsh reads an index or a modifier here, as in `$file:h`.
                 let is_modifier = |rest: &str| rest.starts_with(['h', 't', 'r', 'e', 'a', 'A']);
                 let goes_on = rest.starts_with('[')
                     || rest
                         .strip_prefix(':')
                         .is_some_and(|rest| is_modifier(rest) && !rest[1..].starts_with(is_name_letter))
-                    || rest.strip_prefix("\\\n").is_some_and(|next| !next.starts_with([' ', '\t']))
                     || quoting == Quoting::Bare && rest.starts_with(['{', ',', '}']);
                 if goes_on { value.with(ANY) } else { value }
             }

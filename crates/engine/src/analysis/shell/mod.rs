@@ -10,6 +10,7 @@ pub(super) mod parse;
 mod redirects;
 mod state;
 mod statements;
+mod survey;
 mod words;
 
 use std::path::PathBuf;
@@ -17,7 +18,9 @@ use std::path::PathBuf;
 use tree_sitter::Node;
 
 use self::documents::Document;
+use self::parse::Parsed;
 use self::state::State;
+pub(crate) use self::survey::starts_a_word;
 use super::Walk;
 use super::word::{Word, is_mark};
 use crate::wildcard::listed;
@@ -177,11 +180,13 @@ impl Walk<'_> {
         let saved = (self.span, self.part, self.cwd.clone());
         self.part = self.parent;
         let printed = self.deeper(|walk| {
-            let Some((tree, documents)) = walk.spend(text.len()).then(|| parse::parse(text)).flatten() else {
+            let Some(Parsed { tree, documents, is_flawed }) =
+                walk.spend(text.len()).then(|| parse::parse(text)).flatten()
+            else {
                 walk.note(if walk.running.is_empty() { Reason::TooComplex } else { Reason::Unreadable });
                 return Word::unknown();
             };
-            if !parse::is_sound(&tree, text) {
+            if is_flawed {
                 walk.note(Reason::Unreadable);
             }
             walk.sequence(&children(tree.root_node()), Source { text, is_call, documents: &documents })

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
 use super::documents::{self, Document};
+use super::survey::Survey;
 
 /// The parser gets the text in pieces, so that reading it again and again can be counted.
 const PIECE: usize = 256;
@@ -18,19 +19,34 @@ const ERROR_WEIGHT: usize = 50;
 const MANY_BARS: usize = 1000;
 const BARS_WEIGHT: usize = 10;
 
-/// Text that only looks like a here-document costs another parse.
-const MAX_PARSES: usize = 4;
+/// Text that only looks like a here-document costs another parse, and so do the ends of lines that were missed.
+const MAX_PARSES: usize = 5;
+
+pub struct Parsed {
+    pub tree: Tree,
+    pub documents: Vec<Document>,
+    /// The shell may read the text in another way.
+    pub is_flawed: bool,
+}
 
 /// None if the text takes too much work.
-pub fn parse(text: &str) -> Option<(Tree, Vec<Document>)> {
-    let mut refuted = Vec::new();
+pub fn parse(text: &str) -> Option<Parsed> {
+    let (mut refuted, mut ends) = (Vec::new(), Vec::<usize>::new());
     for _ in 0..MAX_PARSES {
         let documents = documents::find(text, &refuted);
-        let tree = parse_view(&view(text, &documents))?;
-        match documents.iter().find(|document| !document.is_confirmed(&tree)) {
-            Some(document) => refuted.push(document.operator),
-            None => return Some((tree, documents)),
+        let mut view = view(text, &documents);
+        ends.iter().for_each(|end| view[*end] = b';');
+        let tree = parse_view(&view)?;
+        if let Some(document) = documents.iter().find(|document| !document.is_confirmed(&tree)) {
+            refuted.push(document.operator);
+            ends.clear();
+            continue;
         }
+        let Survey { is_flawed, missed_ends } = Survey::of(&tree, text, &view);
+        if missed_ends.is_empty() {
+            return Some(Parsed { tree, documents, is_flawed });
+        }
+        ends.extend(missed_ends);
     }
     None
 }
@@ -73,36 +89,4 @@ fn parse_view(text: &[u8]) -> Option<Tree> {
     };
     let options = ParseOptions::new().progress_callback(&mut progress);
     parser.parse_with_options(&mut read, None, Some(options)).filter(|_| pieces_left > 0)
-}
-
-/// False if the tree has errors, or a comment where the shell would see none.
-pub fn is_sound(tree: &Tree, text: &str) -> bool {
-    if tree.root_node().has_error() {
-        return false;
-    }
-    if !text.contains('#') {
-        return true;
-    }
-    let mut cursor = tree.walk();
-    loop {
-        let node = cursor.node();
-        if node.kind() == "comment" && !starts_a_word(text.get(..node.start_byte()).unwrap_or_default()) {
-            return false;
-        }
-        if !cursor.goto_first_child() {
-            while !cursor.goto_next_sibling() {
-                if !cursor.goto_parent() {
-                    return true;
-                }
-            }
-        }
-    }
-}
-
-pub fn starts_a_word(before: &str) -> bool {
-    let before = before.trim_end_matches("\\\n");
-    before.is_empty()
-        || before
-            .strip_suffix([' ', '\t', '\n', ';', '&', '|', '('])
-            .is_some_and(|rest| !rest.ends_with('\\'))
 }

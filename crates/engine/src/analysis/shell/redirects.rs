@@ -83,7 +83,7 @@ impl Walk<'_> {
             source
                 .text
                 .get(one.end_byte()..other.start_byte())
-                .is_some_and(|gap| !gap.starts_with([' ', '\t']))
+                .is_some_and(|gap| !gap.trim_start_matches("\\\n").starts_with([' ', '\t']))
         };
         let target = nodes.chunk_by(is_glued).next().filter(|_| !operator.ends_with('-')).unwrap_or_default();
         let arguments = self.words(source, &nodes[target.len()..]);

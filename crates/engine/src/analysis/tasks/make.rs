@@ -1,13 +1,14 @@
 //! Makefiles: rules, prerequisites, includes, variables and macros. Both sides of a conditional count.
 
-use std::collections::HashMap;
+use std::cell::Cell;
+use std::collections::{HashMap, HashSet};
 
 use super::{Recipe, TaskFile, UNKNOWN};
 use crate::Reason;
-use crate::analysis::Walk;
 use crate::analysis::invocation::Invocation;
 use crate::analysis::shell::assignment;
 use crate::analysis::word::{NAME, Word};
+use crate::analysis::{BUDGET, Walk};
 use crate::wildcard::{listed, matches};
 
 const BUILT_IN: [(&str, &str); 6] =
@@ -41,6 +42,8 @@ struct Makefile {
     rules: Vec<Rule>,
     /// Lines that run a command as soon as the file is read.
     eager: Vec<String>,
+    /// The work done on it so far, in the units of a call's budget.
+    spent: Cell<usize>,
 }
 
 impl Makefile {
@@ -54,8 +57,14 @@ impl Makefile {
             .collect()
     }
 
+    /// False once it has taken more work than any call may cause.
+    fn spend(&self, cost: usize) -> bool {
+        self.spent.set(self.spent.get() + cost);
+        self.spent.get() < BUDGET
+    }
+
     fn parse(text: &str, overrides: &[(String, String)], choice: Choice) -> Self {
-        let mut file = Self { choice, ..Self::default() };
+        let mut file = Self { choice, spent: Cell::new(text.len() / 8), ..Self::default() };
         let mut defining: Option<(String, String)> = None;
         for line in text.replace("\\\n", " ").lines() {
             let statement = line.split('#').next().unwrap_or_default().trim();
@@ -116,6 +125,9 @@ impl Makefile {
 
     /// As shell text. `$(shell ...)` becomes a substitution.
     fn expand(&self, text: &str, target: &str, depth: usize, budget: &mut usize) -> String {
+        if !self.spend(1 + text.len() / 2) {
+            return UNKNOWN.into();
+        }
         let mut expanded = String::new();
         let mut rest = text;
         while let Some((before, after)) = rest.split_once('$') {
@@ -163,6 +175,7 @@ impl Makefile {
         let mut words = reference.strip_prefix("call ")?.split(',');
         let mut body = self.variables.get(words.next()?.trim())?.clone();
         for number in 1..=9 {
+            self.spend(body.len() / 16).then_some(())?;
             let argument = words.next().unwrap_or_default();
             for spelling in [format!("$({number})"), format!("${number}")] {
                 (body.len() + body.matches(&spelling).count() * argument.len() <= MAX_WRITTEN_BYTES)
@@ -189,7 +202,8 @@ impl Makefile {
     }
 
     fn rules_for<'m>(&'m self, target: &'m str) -> impl Iterator<Item = &'m Rule> {
-        self.rules.iter().filter(move |rule| {
+        let cost = move |rule: &Rule| (1 + rule.targets.len() / 16) * (1 + target.len() / 64);
+        self.rules.iter().take_while(move |rule| self.spend(cost(rule))).filter(move |rule| {
             rule.targets.split_whitespace().any(|own| {
                 own == target || own.len() > 1 && own.contains('%') && matches(&own.replace('%', "*"), target)
             })
@@ -285,9 +299,18 @@ impl Walk<'_> {
         if let Some(file) = &file {
             self.run_eager_lines(file, &parsed);
         }
-        if call.has("-n -q") {
-            return;
+        if !call.has("-n -q") {
+            self.make_targets(file.as_ref(), &parsed, targets);
         }
+        self.spend(parsed.iter().map(|(_, makefile)| makefile.spent.get()).sum());
+    }
+
+    fn make_targets(
+        &mut self,
+        file: Option<&TaskFile>,
+        parsed: &[(&String, Makefile)],
+        mut targets: Vec<Word>,
+    ) {
         let is_default = targets.is_empty();
         if is_default {
             targets
@@ -297,8 +320,9 @@ impl Walk<'_> {
         let find = |text: &str, target: &str| {
             let readings = parsed.iter().filter(|(own, _)| std::ptr::eq(own.as_str(), text));
             readings.filter_map(|(_, makefile)| makefile.recipe(target)).reduce(|mut all, other| {
+                let known: HashSet<&String> = all.commands.iter().collect();
                 let more: Vec<String> =
-                    other.commands.into_iter().filter(|line| !all.commands.contains(line)).collect();
+                    other.commands.into_iter().filter(|line| !known.contains(line)).collect();
                 all.commands.extend(more);
                 all.needs.extend(other.needs);
                 all
@@ -308,10 +332,10 @@ impl Walk<'_> {
             // The default target builds the project, whatever it is called.
             self.run_named(
                 if is_default { "build" } else { "" },
-                file.as_ref().is_some_and(|file| file.is_untouched),
+                file.is_some_and(|file| file.is_untouched),
                 &format!("make {} {:?}", target.text, self.cwd),
                 |walk| {
-                    walk.run_target(file.as_ref(), target, &[], &find);
+                    walk.run_target(file, target, &[], &find);
                 },
             );
         }
