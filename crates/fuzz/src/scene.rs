@@ -18,11 +18,10 @@ pub static AROUND: LazyLock<Surroundings> = LazyLock::new(|| Surroundings {
     home: HOME.into(),
     project: Some(PROJECT.into()),
     temp: vec!["/tmp".into()],
-    agent_folders: Vec::new(),
     sayso_files: vec!["/home/dev/.config/sayso".into()],
     sayso_data: "/home/dev/.local/share/sayso".into(),
     sayso_port: Some(7707),
-    sayso_process: None,
+    ..Surroundings::default()
 });
 static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(Catalogue::built_in);
 
