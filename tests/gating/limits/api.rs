@@ -6,7 +6,7 @@ use std::net::TcpStream;
 use serde_json::{Value, json};
 use tungstenite::Message;
 
-use super::{KIB, MIB, nested};
+use super::{KIB, MIB, OfSize, nested};
 use crate::daemon::{Daemon, RISKY};
 use crate::process::PATIENCE;
 use crate::screen::Screen;
@@ -47,7 +47,7 @@ fn the_api_takes_input_up_to_its_limits() {
     };
     let (day, resume) = (24 * 60 * 60, r#"{"type":"resume"}"#);
     // Sends something of a size. Then the sizes that are taken and refused, and the cause.
-    let rows: [(&dyn Fn(usize) -> String, usize, [usize; 2], &str); 7] = [
+    let rows: [(OfSize, usize, [usize; 2], &str); 7] = [
         (
             &|size| post("controls", resume.to_owned() + &" ".repeat(size - resume.len())),
             128 * KIB,

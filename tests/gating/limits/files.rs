@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use super::{KIB, MIB, nested};
+use super::{KIB, MIB, OfSize, nested};
 use crate::support::{Home, POLICY};
 
 const CHECK: &str = "check -- ls";
@@ -42,7 +42,7 @@ fn a_policy_loads_up_to_its_limits() {
         |count| String::from_iter((0..count).map(|number| format!("{DENY}argument.a.regex = 'a{number}'\n")));
     let approvers = |count| format!("[[rule]]\noutcome = 'ask'\ntool = 'a'\napproval.count = {count}");
     // The file, a text of a size, the sizes that load and do not, and the cause.
-    let rows: [(&str, &dyn Fn(usize) -> String, usize, [usize; 2], &str); 6] = [
+    let rows: [(&str, OfSize, usize, [usize; 2], &str); 6] = [
         (POLICY, &patterns, 5000, [5001, 6000], "5000 patterns"),
         ("project/.sayso.toml", &patterns, 100, [101, 1000], "100 patterns"),
         (

@@ -4,7 +4,7 @@ use std::os::unix::net::UnixStream;
 
 use serde_json::{Value, json};
 
-use super::{KIB, MIB, nested};
+use super::{KIB, MIB, OfSize, nested};
 use crate::daemon::{DATA, Daemon, with};
 use crate::process::{Process, eventually};
 
@@ -17,7 +17,7 @@ fn a_payload_is_taken_up_to_its_limits() {
         |json: String| daemon.call("mcp__a__b", json!({"a": "?"})).to_string().replace("\"?\"", &json);
     let paths = |count| json!({"include": Vec::from_iter((0..count).map(|number| format!("a{number}.md")))});
     // The agent, a payload of a size, the sizes that are taken and denied, and the cause.
-    let rows: [(&str, &dyn Fn(usize) -> String, usize, [usize; 2], &str); 7] = [
+    let rows: [(&str, OfSize, usize, [usize; 2], &str); 7] = [
         (
             "claude",
             &|size| daemon.bash("ls").to_string() + &" ".repeat(size),
@@ -101,7 +101,8 @@ fn a_text_full_of_secrets_is_masked_in_one_pass() {
     ];
     let content = units.map(|unit| unit.repeat(256 * KIB / unit.len())).join("\n");
     let _hook = daemon.send(&daemon.call("Write", json!({"file_path": "/srv/a", "content": content})));
-    eventually(|| (daemon.api("GET", "/api/status", &Value::Null).1["pending"] == 1).then_some(()));
+    // A request is in the record once its card has been masked.
+    eventually(|| daemon.api("GET", "/api/record", &Value::Null).1[0]["standing"].is_object().then_some(()));
     daemon.still_serves();
 }
 

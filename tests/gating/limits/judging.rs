@@ -4,7 +4,7 @@ use std::fs::File;
 
 use serde_json::Value;
 
-use super::{KIB, MIB, nested};
+use super::{KIB, MIB, OfSize, nested};
 use crate::support::Home;
 
 impl Home {
@@ -20,7 +20,7 @@ impl Home {
 }
 
 /// Makes a command of a size. Then the sizes at which it passes and no longer does, and its risk there.
-type Row<'a> = (&'a dyn Fn(usize) -> String, usize, [usize; 2], &'a str);
+type Row<'a> = (OfSize<'a>, usize, [usize; 2], &'a str);
 
 fn check(home: &Home, rows: &[Row]) {
     let tried = rows.iter().flat_map(|(command, within, past, risk)| {

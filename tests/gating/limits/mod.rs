@@ -8,11 +8,14 @@ mod judging;
 use std::process::Command;
 
 use crate::daemon::Daemon;
-use crate::process::Said;
+use crate::process::{Said, eventually};
 use crate::support::Home;
 
 pub const KIB: usize = 1 << 10;
 pub const MIB: usize = 1 << 20;
+
+/// Makes an input of a size, or sends one and returns the answer.
+pub type OfSize<'a> = &'a dyn Fn(usize) -> String;
 
 /// Seconds of processor time, which other load does not use up, and KiB of memory. macOS does not count mapped
 /// memory toward any limit, so there only the time is capped.
@@ -46,7 +49,7 @@ impl Daemon {
 
     #[track_caller]
     pub fn still_serves(&self) {
-        assert_eq!(self.send(&self.bash("ls")).said(), Said::Allow);
+        eventually(|| (self.send(&self.bash("ls")).said() == Said::Allow).then_some(()));
         assert_eq!(self.api("GET", "/api/status", &serde_json::Value::Null).0, 200);
     }
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Pipes, Rig, call, daemon, request};
 use crate::daemon::Daemon;
-use crate::limits::{KIB, MIB, nested};
+use crate::limits::{KIB, MIB, OfSize, nested};
 
 #[test]
 fn a_relay_takes_messages_up_to_its_limits() {
@@ -13,7 +13,7 @@ fn a_relay_takes_messages_up_to_its_limits() {
     let ping =
         |json: String| format!(r#"{{"jsonrpc":"2.0","id":1,"method":"ping","params":{{"a":{json}}}}}"#);
     // A message of a size, the sizes that pass and are refused, and the cause.
-    let rows: [(&dyn Fn(usize) -> String, usize, [usize; 2], &str); 3] = [
+    let rows: [(OfSize, usize, [usize; 2], &str); 3] = [
         (
             &|size| ping(nested("\"", &"a".repeat(size), "\"", 1)),
             16 * MIB - KIB,

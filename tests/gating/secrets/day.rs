@@ -27,7 +27,8 @@ impl Day<'_> {
 
     /// What the desk says of the past.
     pub fn search_reports(&self) {
-        let record = self.api("GET", "record?limit=1000", Value::Null);
+        let is_whole = |record: &Value| record[0]["by"]["type"] == "away";
+        let record = eventually(|| Some(self.api("GET", "record?limit=1000", Value::Null)).filter(is_whole));
         assert!(record.as_array().unwrap().len() > COMMANDS.len() + 20);
         let asked = record.as_array().unwrap().iter().filter(|call| call["standing"].is_object());
         let cards = asked.map(|call| format!("requests/{}", call["id"].as_str().unwrap()));
