@@ -10,7 +10,6 @@ Linux bench/all.py runs this in a network of its own.
 """
 
 import contextlib
-import http.client
 import json
 import os
 import random
@@ -26,7 +25,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-from rig import ROOT, Bench, Json, mebibytes, now, parser, percentile, since, table, throw_away
+from rig import ROOT, Bench, Connection, Json, mebibytes, now, parser, percentile, since, table, throw_away
 
 SERVER = [sys.executable, str(ROOT / "bench/mcp_server.py")]
 VERSION = "2025-11-25"
@@ -82,7 +81,7 @@ def over_http(port: int, token: str = "") -> Exchange:
         with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
             break
         time.sleep(0.1)
-    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
+    connection = Connection("127.0.0.1", port, timeout=120)
     headers = {"content-type": "application/json", "accept": "application/json, text/event-stream"}
     headers |= {"mcp-protocol-version": VERSION, "authorization": f"Bearer {token}"}
 

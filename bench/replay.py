@@ -9,6 +9,7 @@ import os
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from rig import Json, parser, recorded, table
@@ -48,20 +49,24 @@ def measure(label: str, sayso: Path, home: str, files: list[Path]) -> list[objec
     return [label, f"{size:.0f}", f"{count:,}", f"{count / seconds:,.0f}", f"{count / busy:,.0f}", f"{peak:.0f}"]
 
 
-def write_calls(path: Path, calls: list[Json]) -> Path:
-    path.write_text("".join(f"{json.dumps(call)}\n" for call in calls))
-    return path
+def prepare(corpus: list[Path] | None, home: Path) -> dict[str, list[Path]]:
+    files = list(recorded(corpus, Path("/home/dev")))
+    inputs = {"The corpus": [home / f"{number}.jsonl" for number in range(len(files))]}
+    for path, calls in zip(inputs["The corpus"], files, strict=True):
+        path.write_text("".join(f"{json.dumps(call)}\n" for call in calls))
+    for label, times in [("One transcript", 1), ("Ten times as long", 10)]:
+        inputs[label] = [home / f"transcript-{times}.jsonl"]
+        write_transcript(inputs[label][0], [call for calls in files for call in calls], times)
+    return inputs
 
 
 def main() -> None:
     options = parser(__doc__, corpus=True).parse_args()
-    sayso, files = options.binaries / "sayso", list(recorded(options.corpus, Path("/home/dev")))
     with tempfile.TemporaryDirectory() as home:
-        copies = [write_calls(Path(home, f"{number}.jsonl"), calls) for number, calls in enumerate(files)]
-        rows, transcript = [measure("The corpus", sayso, home, copies)], Path(home, "transcript.jsonl")
-        for label, times in [("One transcript", 1), ("Ten times as long", 10)]:
-            write_transcript(transcript, [call for calls in files for call in calls], times)
-            rows.append(measure(label, sayso, home, [transcript]))
+        # In another process, since a child's peak memory starts from its parent's.
+        with ProcessPoolExecutor(1) as pool:
+            inputs = pool.submit(prepare, options.corpus, Path(home)).result()
+        rows = [measure(label, options.binaries / "sayso", home, files) for label, files in inputs.items()]
     table(["Replay", "MB", "Calls", "A second", "A CPU second", "Peak MB"], rows)
 
 

@@ -9,6 +9,7 @@ import http.client
 import json
 import math
 import os
+import select
 import subprocess
 import tempfile
 import time
@@ -24,11 +25,20 @@ Json = dict[str, Any]
 Times = dict[str, list[float]]
 
 
+class Connection(http.client.HTTPConnection):
+    """Opens again if the server has closed it for being idle."""
+
+    def putrequest(self, *arguments: Any, **options: Any) -> None:
+        if self.sock and select.select([self.sock], [], [], 0)[0]:
+            self.close()
+        super().putrequest(*arguments, **options)
+
+
 class Api:
     """One connection to a desk."""
 
     def __init__(self, url: str, token: str = "") -> None:
-        self.connection, self.token = http.client.HTTPConnection(url.removeprefix("http://")), token
+        self.connection, self.token = Connection(url.removeprefix("http://")), token
 
     def send(self, method: str, path: str, body: Json | None = None) -> None:
         headers = {"authorization": f"Bearer {self.token}", "content-type": "application/json"}
