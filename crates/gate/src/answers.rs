@@ -13,7 +13,7 @@ use crate::messages::Message;
 use crate::relays::hooked::{self, Way};
 use crate::release::Shown;
 use crate::sessions::{Progress, fingerprint};
-use crate::trust::{Foreseen, Sequel, batches};
+use crate::trust::{Aftermath, Foreseen, batches};
 use crate::{Gate, lock};
 
 pub struct Answered {
@@ -28,7 +28,7 @@ pub fn answer(gate: &Gate, proposed: &Shown, ending: Ending, deadline: Millis) -
     let deny = |message| Response::Deny(gate.tell(&case.source.session, &message));
     // A question stays at the terminal, where the user may still be reading it.
     let unanswered = |message| if case.proposal.question.is_some() { Response::Defer } else { deny(message) };
-    // Only a wait that the terminal may have ended leaves its sequel to the agent's next event.
+    // Only a wait that the terminal may have ended leaves its aftermath to the agent's next event.
     if !matches!(ending, Ending::Withdrawn(Withdrawal::NobodyWaits))
         && let Some(call) = lock(&gate.sessions).call(&case.source.session, &case.id)
     {
@@ -41,7 +41,7 @@ pub fn answer(gate: &Gate, proposed: &Shown, ending: Ending, deadline: Millis) -
         }
         Ending::Refused(why) => (unanswered(Message::NotAsked(why)), false),
         Ending::Decided(decision, forms) if decision.answer == Answer::Deny => {
-            gate.hold_denial(&case.source.session, Sequel::of(case, &proposed.offers));
+            gate.hold_denial(&case.source.session, Aftermath::of(case, &proposed.offers));
             foresee(gate, case, &decision, &forms.siblings);
             (deny(Message::Denied(decision.message)), true)
         }
@@ -90,7 +90,7 @@ fn approve(gate: &Gate, decision: Decision, forms: &Forms, deadline: Millis) -> 
 fn foresee(gate: &Gate, Case { id, source, .. }: &Case, decision: &Decision, siblings: &[Arc<Shown>]) {
     for shown in siblings.iter().filter(|shown| !batches::is_known(gate, &shown.case)) {
         let refusal = if decision.reach.left_out.contains(&shown.digest) {
-            gate.hold_denial(&source.session, Sequel::of(&shown.case, &shown.offers));
+            gate.hold_denial(&source.session, Aftermath::of(&shown.case, &shown.offers));
             Some(decision.message.clone())
         } else if decision.reach.siblings.contains(&shown.digest) {
             None

@@ -10,6 +10,7 @@ use sayso_engine::trust::Offers;
 use sayso_engine::{Action, Decider, Outcome, highlight};
 use sayso_protocol::journal::JudgedCall;
 use sayso_protocol::link::{Card, Cause};
+use sayso_protocol::team::first_space;
 use serde_json::Value;
 
 use crate::Gate;
@@ -109,6 +110,7 @@ pub fn for_journal(gate: &Gate, case: &Case) -> JudgedCall {
         why.iter_mut().chain([name]).for_each(|text| *text = masked(text));
     }
     let subject = masked(call.subject());
+    let governing = case.governing(gate);
     JudgedCall {
         agent: call.agent.clone(),
         session: clipped(&case.source.session.1),
@@ -118,8 +120,8 @@ pub fn for_journal(gate: &Gate, case: &Case) -> JudgedCall {
         tool: clipped(&call.tool),
         outline: crate::outline::of(call, &subject),
         subject,
-        space: case.space(gate),
-        policy_version: case.governing(gate).map(|space| space.version),
+        policy_version: governing.as_ref().map(|space| space.version),
+        space: governing.map_or_else(first_space, |space| space.name),
         outcome: case.verdict.outcome,
         risk: case.verdict.risk,
         cause,

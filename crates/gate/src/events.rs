@@ -13,7 +13,7 @@ use sayso_protocol::socket::{self, Envelope};
 use crate::case::{Pane, Source};
 use crate::holds::Held;
 use crate::sessions::{Progress, SessionKey, fingerprint};
-use crate::{Gate, lingering, lock, prompts, proposals, surroundings};
+use crate::{Gate, lingering, lock, prompts, proposals};
 
 pub enum Handled {
     Now(Output),
@@ -74,10 +74,8 @@ fn pin(gate: &Gate, session: &SessionKey, event: &Event, hook: &Hook) -> Arc<Sur
     if let Some(known) = lock(&gate.sessions).surroundings(session) {
         return known;
     }
-    let mut found =
-        surroundings::pin(&gate.settings.paths, &event.start_folder, hook.path("TMPDIR").as_deref());
+    let mut found = gate.pin(&event.start_folder, hook.path("TMPDIR").as_deref());
     found.agent_folders.extend(event.settings_folder.as_deref().map(crate::disk::resolve));
-    gate.place_itself_in(&mut found);
     lock(&gate.sessions).begin(session, found)
 }
 
@@ -155,8 +153,8 @@ fn finish(
         for call in calls {
             // The agent went on without our answer, so its own prompt was answered.
             gate.holds.withdraw(&call.id, Withdrawal::AnsweredAtTerminal);
-            if let Some(sequel) = call.at_terminal {
-                gate.answered_at_terminal(session, *sequel, finish.succeeded.is_some());
+            if let Some(aftermath) = call.at_terminal {
+                gate.answered_at_terminal(session, *aftermath, finish.succeeded.is_some());
             }
             let Some(succeeded) = finish.succeeded else { continue };
             let result = if succeeded { CallResult::Ran } else { CallResult::Failed };

@@ -12,6 +12,7 @@ use sayso_protocol::preview::Preview;
 use sayso_protocol::socket::{DELIVERED, HEARTBEAT, Reply};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::UnixStream;
+use tokio::sync::oneshot;
 use tokio::task::{block_in_place, spawn_blocking};
 use tokio::time::{sleep, timeout};
 
@@ -24,7 +25,7 @@ use crate::{Gate, context, server};
 /// Makes the request, waits until it is over, and answers the hook.
 pub async fn wait(
     gate: &Arc<Gate>,
-    Held { proposed, card, mut ending }: Held,
+    Held { proposed, card, ending }: Held,
     hook: net::UnixStream,
 ) -> io::Result<()> {
     let case = &*proposed.case;
@@ -34,20 +35,8 @@ pub async fn wait(
         close(gate, case, |_| true);
     })?;
     let deadline = ask(gate, &proposed, *card);
-    let describe = async {
-        tokio::join!(send_preview(gate, &proposed), context::send(gate, &proposed.case));
-        pending().await
-    };
-    let ended = tokio::select! {
-        ended = &mut ending => ended,
-        why = async { tokio::select! { why = keep_waiting(&mut hook, deadline) => why, never = describe => never } } => {
-            // A decision may have come at the same moment; then this does nothing.
-            gate.holds.withdraw(&case.id, why);
-            ending.await
-        }
-    };
-    let ending = ended.unwrap_or(Ending::Withdrawn(Withdrawal::NobodyWaits));
-    let Answered { response, is_persons } = block_in_place(|| answer(gate, &proposed, ending, deadline.wall));
+    let waiting = keep_waiting(&mut hook, deadline);
+    let Answered { response, is_persons } = until_answered(gate, &proposed, ending, deadline, waiting).await;
     let sent = hook.write_all(&server::answer(case.source.agent.answer(&case.proposal, &response))).await;
     if is_persons {
         let confirmation = timeout(HEARTBEAT * 10, hook.read_u8()).await;
@@ -64,7 +53,7 @@ pub async fn wait(
 
 pub fn ask(gate: &Gate, Shown { case, digest, .. }: &Shown, card: Card) -> Deadline {
     let created_at = clock::now();
-    let deadline = Deadline::after(created_at, gate.settings.deadline);
+    let deadline = gate.deadline_after(created_at);
     let ask = Ask { id: case.id.clone(), digest: digest.clone(), created_at, deadline: deadline.wall, card };
     if gate.up.send(Up::Ask(Box::new(ask))).is_err() {
         gate.holds.end(&case.id, Ending::Refused("the desk has stopped".into()));
@@ -72,7 +61,31 @@ pub fn ask(gate: &Gate, Shown { case, digest, .. }: &Shown, card: Card) -> Deadl
     deadline
 }
 
-pub async fn send_preview(gate: &Arc<Gate>, proposed: &Arc<Shown>) {
+/// Sends what follows the card, until a decision comes or `waiting` says why none is awaited any more.
+pub async fn until_answered(
+    gate: &Arc<Gate>,
+    proposed: &Arc<Shown>,
+    mut ending: oneshot::Receiver<Ending>,
+    deadline: Deadline,
+    waiting: impl Future<Output = Withdrawal>,
+) -> Answered {
+    let describe = async {
+        tokio::join!(send_preview(gate, proposed), context::send(gate, &proposed.case));
+        pending().await
+    };
+    let ended = tokio::select! {
+        ended = &mut ending => ended,
+        why = async { tokio::select! { why = waiting => why, never = describe => never } } => {
+            // A decision may have come at the same moment; then this does nothing.
+            gate.holds.withdraw(&proposed.case.id, why);
+            ending.await
+        }
+    };
+    let ending = ended.unwrap_or(Ending::Withdrawn(Withdrawal::NobodyWaits));
+    block_in_place(|| answer(gate, proposed, ending, deadline.wall))
+}
+
+async fn send_preview(gate: &Arc<Gate>, proposed: &Arc<Shown>) {
     let _turn = gate.previewers.acquire().await;
     let (working_gate, working) = (gate.clone(), proposed.clone());
     if let Ok(preview) = spawn_blocking(move || working.fresh_preview(&working_gate)).await {

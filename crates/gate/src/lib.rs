@@ -34,16 +34,19 @@ pub mod uplink;
 
 use std::io;
 use std::os::unix::net::UnixListener;
+use std::path::Path;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use sayso_engine::Surroundings;
 use sayso_engine::trust::Moment;
-use sayso_protocol::clock;
+use sayso_protocol::clock::{self, Millis};
 use sayso_protocol::link::{Down, Up};
 use sayso_protocol::paths::Paths;
 use tokio::sync::Semaphore;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
+use crate::deadline::Deadline;
 use crate::holds::Holds;
 use crate::journal::Journal;
 use crate::relays::Relays;
@@ -109,6 +112,16 @@ impl Gate {
     /// Takes the desk's messages and sends it the journal, until the desk goes away.
     pub async fn follow(self: Arc<Self>, down: UnboundedReceiver<Down>) {
         link::run(&self, down).await;
+    }
+
+    fn deadline_after(&self, start: Millis) -> Deadline {
+        Deadline::after(start, self.settings.deadline)
+    }
+
+    /// As [`surroundings::pin`], with what only a running gate knows of itself.
+    fn pin(&self, folder: &Path, temp: Option<&Path>) -> Surroundings {
+        let found = surroundings::pin(&self.settings.paths, folder, temp);
+        Surroundings { sayso_port: self.settings.desk_port, sayso_process: Some(std::process::id()), ..found }
     }
 }
 

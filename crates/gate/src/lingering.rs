@@ -12,7 +12,6 @@ use tokio::net::UnixStream;
 use tokio::time::sleep;
 
 use crate::case::Source;
-use crate::deadline::Deadline;
 use crate::messages::Message;
 use crate::{Gate, events, holding, lock, server};
 
@@ -32,7 +31,7 @@ pub async fn linger(gate: &Gate, source: Source, hook: net::UnixStream) -> io::R
     hook.set_nonblocking(true)?;
     let mut hook = UnixStream::from_std(hook)?;
     // Each call has a deadline of its own, so this one only ends a script that keeps making more.
-    let deadline = Deadline::after(clock::now(), gate.settings.deadline);
+    let deadline = gate.deadline_after(clock::now());
     let answered = async {
         while is_waiting(gate, &source) {
             sleep(LOOK_EVERY).await;

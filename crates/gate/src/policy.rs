@@ -10,9 +10,9 @@ use sayso_engine::{Call, Decider, Verdict};
 use sayso_protocol::link::Cause;
 use sayso_protocol::policy::{PolicyText, Trial, TrialCall, subject_of};
 
+use crate::Gate;
 use crate::disk::resolve;
 use crate::rulebook::editing::{self, Draft};
-use crate::{Gate, surroundings};
 
 const TRIAL_PATIENCE: Duration = Duration::from_millis(1500);
 
@@ -59,10 +59,9 @@ pub fn try_calls(
             trials.push(None);
             continue;
         }
-        let pin = |cwd: &PathBuf| (resolve(cwd), surroundings::pin(&gate.settings.paths, cwd, None));
+        let pin = |cwd: &PathBuf| (resolve(cwd), gate.pin(cwd, None));
         let (cwd, mut around) = pinned.entry(cwd).or_insert_with_key(pin).clone();
         around.project = tried.project.take().map(PathBuf::from).or(around.project);
-        gate.place_itself_in(&mut around);
         let omitted = std::mem::take(&mut tried.outline.omitted);
         let [before, after] = gate.rulebook.compare(of_space.as_ref(), &other, &call(tried, cwd), &around);
         trials.push((!testers.miss(&omitted, [&before, &after])).then(|| Trial {

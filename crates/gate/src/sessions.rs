@@ -12,7 +12,7 @@ use sayso_protocol::session::Activity;
 
 use crate::messages::Message;
 use crate::release::Approval;
-use crate::trust::{Sequel, Trusted};
+use crate::trust::{Aftermath, Trusted};
 
 /// Past these, the oldest that wait for nobody are forgotten. A killed agent reports no end.
 const MAX_SESSIONS: usize = 512;
@@ -31,7 +31,7 @@ pub struct OpenCall {
     /// What the model is told with the call's result.
     pub note: Option<Message>,
     /// Set while the agent's own prompt may be what answers its request.
-    pub at_terminal: Option<Box<Sequel>>,
+    pub at_terminal: Option<Box<Aftermath>>,
 }
 
 /// The digest of a call's tool and input, which is all that its second event repeats.

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use sayso_engine::Surroundings;
 use sayso_protocol::paths::Paths;
 
-use crate::Gate;
 use crate::disk::resolve;
 
 const TEMP_FOLDERS: [&str; 2] = ["/tmp", "/var/tmp"];
@@ -31,14 +30,6 @@ pub fn pin(paths: &Paths, folder: &Path, temp: Option<&Path>) -> Surroundings {
         sayso_process: None,
         home,
         temp,
-    }
-}
-
-impl Gate {
-    /// Adds what only a running gate knows of itself.
-    pub(crate) fn place_itself_in(&self, around: &mut Surroundings) {
-        around.sayso_port = self.settings.desk_port;
-        around.sayso_process = Some(std::process::id());
     }
 }
 

@@ -61,7 +61,7 @@ pub fn note(gate: &Gate, Case { id, source, proposal, verdict }: &Case, way: Way
         likeness,
         verdict: verdict.clone(),
         way,
-        until: clock::now().saturating_add(clock::millis(gate.settings.deadline)),
+        until: gate.deadline_after(clock::now()).wall,
     });
 }
 
@@ -115,9 +115,7 @@ impl Hooked {
         // Under the relay's names the call may be for other people to approve.
         let space =
             |call: &Call| gate.rulebook.space(call.server(), self.source.surroundings.project.as_deref());
-        if space(call) != space(&self.call)
-            || at_relay.terms.iter().any(|terms| !self.verdict.terms.contains(terms))
-        {
+        if space(call) != space(&self.call) {
             return false;
         }
         match self.way {
@@ -125,11 +123,11 @@ impl Hooked {
             Way::Approved => true,
             Way::Allowed => at_hook.outcome == Outcome::Allow && self.covers(gate, relay, call, at_relay),
             Way::Terminal => {
-                let sequel =
+                let aftermath =
                     lock(&gate.sessions).call(session, &self.id).and_then(|open| open.at_terminal.take());
-                let Some(sequel) = sequel else { return false };
+                let Some(aftermath) = aftermath else { return false };
                 gate.holds.withdraw(&self.id, Withdrawal::AnsweredAtTerminal);
-                gate.answered_at_terminal(session, *sequel, true);
+                gate.answered_at_terminal(session, *aftermath, true);
                 true
             }
         }

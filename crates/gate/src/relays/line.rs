@@ -17,7 +17,7 @@ use sayso_protocol::session::Activity;
 
 use super::agent::Relayed;
 use crate::case::Source;
-use crate::{Gate, lock, surroundings};
+use crate::{Gate, lock};
 
 const MAX_NAME: usize = 4096;
 /// Past these, the oldest is forgotten: its result goes unrecorded, or its next round counts as a new call.
@@ -59,14 +59,13 @@ impl Line {
         if names.iter().any(|name| name.len() > MAX_NAME) || !Path::new(&hello.folder).is_absolute() {
             return Err(io::ErrorKind::InvalidData.into());
         }
-        let mut found = surroundings::pin(&gate.settings.paths, Path::new(&hello.folder), None);
-        gate.place_itself_in(&mut found);
+
         let source = Source {
             agent: &Relayed,
             session: (relay::AGENT, hello.session.clone()),
             turn: Turn::default(),
             task: 0,
-            surroundings: Arc::new(found),
+            surroundings: Arc::new(gate.pin(Path::new(&hello.folder), None)),
             pane: None,
         };
         Ok(Self {
@@ -106,7 +105,7 @@ impl Line {
             Some(End::Failed) => Fact::Finished { result: CallResult::Failed },
             Some(End::Unknown) => return,
             Some(End::InputRequired { state }) => {
-                let until = clock::now().saturating_add(clock::millis(gate.settings.deadline));
+                let until = gate.deadline_after(clock::now()).wall;
                 let mut suspended = lock(&self.suspended);
                 suspended.push_front(Suspended { call, state, until });
                 return suspended.truncate(MAX_SUSPENDED);

@@ -1,6 +1,5 @@
 //! A relay's requests. Each outlives its caller until the deadline, and its answer goes to one caller, once.
 
-use std::future::pending;
 use std::sync::{Arc, Mutex};
 
 use sayso_agents::Response;
@@ -15,12 +14,12 @@ use tokio::task::block_in_place;
 use tokio::time::timeout;
 
 use super::line::{Line, Running};
-use crate::answers::{Answered, answer};
+use crate::answers::Answered;
 use crate::deadline::Deadline;
-use crate::holds::{Ending, Held};
+use crate::holds::Held;
 use crate::messages::Message;
 use crate::release::{Approval, Shown};
-use crate::{Gate, context, holding, lock};
+use crate::{Gate, holding, lock};
 
 /// A call that a chat could not show whole is not asked about there.
 const MAX_QUESTION: usize = 4000;
@@ -90,7 +89,7 @@ impl Requests {
 /// Makes the request, and attends to it from now on.
 pub fn open(
     gate: &Arc<Gate>,
-    Held { proposed, card, mut ending }: Held,
+    Held { proposed, card, ending }: Held,
     identity: String,
     round: Option<Round>,
     caller: Caller,
@@ -104,21 +103,8 @@ pub fn open(
     });
     let gate = gate.clone();
     tokio::spawn(async move {
-        let Request { shown, .. } = &*request;
-        let describe = async {
-            tokio::join!(holding::send_preview(&gate, shown), context::send(&gate, &shown.case));
-            pending().await
-        };
-        let ended = tokio::select! {
-            ended = &mut ending => ended,
-            () = async { tokio::select! { () = request.keep_waiting(&gate) => {}, never = describe => never } } => {
-                // A decision may have come at the same moment; then this does nothing.
-                gate.holds.withdraw(&shown.case.id, Withdrawal::Expired);
-                ending.await
-            }
-        };
-        let ending = ended.unwrap_or(Ending::Withdrawn(Withdrawal::NobodyWaits));
-        let answered = block_in_place(|| answer(&gate, shown, ending, deadline.wall));
+        let waiting = request.keep_waiting(&gate);
+        let answered = holding::until_answered(&gate, &request.shown, ending, deadline, waiting).await;
         gate.journal.wanted.notify_one();
         while !block_in_place(|| request.deliver(&gate, &answered)) {
             timeout(HEARTBEAT, request.changed.notified()).await.ok();
@@ -153,13 +139,14 @@ fn asks_in_chat(gate: &Gate, line: &Line) -> bool {
 
 impl Request {
     /// Until the deadline.
-    async fn keep_waiting(&self, gate: &Gate) {
+    async fn keep_waiting(&self, gate: &Gate) -> Withdrawal {
         while self.deadline.is_ahead() {
             let next = block_in_place(|| self.beat(gate));
             timeout(clock::until(next).min(self.deadline.left()).min(HEARTBEAT), self.changed.notified())
                 .await
                 .ok();
         }
+        Withdrawal::Expired
     }
 
     /// Tells each caller how things stand. Returns when the budget of the one that stays runs out.

@@ -17,7 +17,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use sayso_engine::policy::{Place, Policy, Problem};
-use sayso_engine::{Action, Call, Catalogue, Mode, Override, Surroundings, Verdict, analyse, judge, mcp};
+use sayso_engine::{
+    Action, Analysis, Call, Catalogue, Mode, Override, Surroundings, Verdict, analyse, judge, mcp,
+};
 use sayso_protocol::paths::Paths;
 use sayso_protocol::policy::PolicyText;
 use sayso_protocol::relay::ToolPage;
@@ -35,6 +37,8 @@ use crate::tools::Inventory;
 
 /// The name of a project's own policy, in its top folder.
 pub const PROJECT_FILE: &str = ".sayso.toml";
+/// How many rules a session's summary names.
+const LISTED_RULES: usize = 20;
 
 /// Judges calls by the user's files as they are now.
 pub struct Rulebook {
@@ -47,6 +51,15 @@ pub struct Rulebook {
     tools: Arc<Inventory>,
     /// Only projects that have a file. Each has its own lock, so that a slow one holds up no other.
     projects: Mutex<BTreeMap<PathBuf, Arc<Mutex<ProjectPolicy>>>>,
+}
+
+/// What one call is judged by.
+struct InForce {
+    /// The space's, or else the user's.
+    policy: Arc<Policy>,
+    /// Those that can only tighten it.
+    limits: Vec<Arc<Policy>>,
+    catalogue: Arc<Catalogue>,
 }
 
 impl Rulebook {
@@ -121,16 +134,30 @@ impl Rulebook {
 
     /// For a session whose mode departs from the policy's.
     pub fn judge_in(&self, departure: Override, call: &Call, surroundings: &Surroundings) -> Verdict {
-        let (policies, catalogue) = self.in_force(call.server(), surroundings.project.as_deref());
-        let limits: Vec<&Policy> = policies[1..].iter().map(Arc::as_ref).collect();
-        let mut analysis = analyse(&catalogue, call, surroundings, &self.disk);
+        let (server, project) = (call.server(), surroundings.project.as_deref());
+        let InForce { policy, limits, catalogue } = self.in_force(server, project);
+        let limits: Vec<&Policy> = limits.iter().map(Arc::as_ref).collect();
+        let changed = |server: &str, tool: &str| self.tools.called(&policy, server, tool);
+        let analysis = self.analyse(&catalogue, call, surroundings, changed);
+        let departure = self.floored(departure, &policy, server, project);
+        judge(&policy, &limits, departure, call, analysis, surroundings, &self.disk)
+    }
+
+    /// `changed` gives an MCP tool's present definition, if that is not to be trusted.
+    fn analyse(
+        &self,
+        catalogue: &Catalogue,
+        call: &Call,
+        surroundings: &Surroundings,
+        changed: impl FnOnce(&str, &str) -> Option<String>,
+    ) -> Analysis {
+        let mut analysis = analyse(catalogue, call, surroundings, &self.disk);
         if let Action::Mcp { server, tool } = &call.action
-            && let Some(definition) = self.tools.called(&policies[0], server, tool)
+            && let Some(definition) = changed(server, tool)
         {
             mcp::note_change(&mut analysis, &definition);
         }
-        let departure = self.floored(departure, &policies[0], call.server(), surroundings.project.as_deref());
-        judge(&policies[0], &limits, departure, call, analysis, surroundings, &self.disk)
+        analysis
     }
 
     /// Takes in the definitions that a relay has seen. Blocks while a change is saved.
@@ -156,7 +183,7 @@ impl Rulebook {
 
     /// The one that holds the marks on the tools of `server`: its space's, or else the user's.
     pub(crate) fn marking(&self, server: &str, project: Option<&Path>) -> Arc<Policy> {
-        self.in_force(Some(server), project).0.swap_remove(0)
+        self.in_force(Some(server), project).policy
     }
 
     pub fn load(&self, text: &str) -> Result<Policy, Problem> {
@@ -172,16 +199,13 @@ impl Rulebook {
         call: &Call,
         surroundings: &Surroundings,
     ) -> [Verdict; 2] {
-        let (policies, catalogue) = self.in_force(call.server(), surroundings.project.as_deref());
-        let current = of_space.unwrap_or(&policies[0]);
-        let limits: Vec<&Policy> =
-            policies.iter().skip(if of_space.is_some() { 2 } else { 1 }).map(Arc::as_ref).collect();
-        let mut analysis = analyse(&catalogue, call, surroundings, &self.disk);
-        if let Action::Mcp { server, tool } = &call.action
-            && let Some(definition) = self.tools.changed(current, server, tool)
-        {
-            mcp::note_change(&mut analysis, &definition);
-        }
+        let InForce { policy, limits, catalogue } =
+            self.in_force(call.server(), surroundings.project.as_deref());
+        let current = of_space.unwrap_or(&policy);
+        // Under a space's policy, the machine's own is the first of the limits.
+        let limits: Vec<&Policy> = limits.iter().skip(of_space.is_some().into()).map(Arc::as_ref).collect();
+        let changed = |server: &str, tool: &str| self.tools.changed(current, server, tool);
+        let analysis = self.analyse(&catalogue, call, surroundings, changed);
         [current, other].map(|policy| {
             judge(policy, &limits, Override::default(), call, analysis.clone(), surroundings, &self.disk)
         })
@@ -199,8 +223,8 @@ impl Rulebook {
     /// The mode in force, and a message for each file that does not load.
     /// A project's file counts once a call from that project has been judged.
     pub fn state(&self) -> (Mode, Vec<String>) {
-        let mode =
-            self.in_force(None, None).0.iter().map(|policy| policy.mode()).min().unwrap_or(Mode::Strict);
+        let InForce { policy, limits, .. } = self.in_force(None, None);
+        let mode = limits.iter().map(|limit| limit.mode()).fold(policy.mode(), Mode::min);
         let mut problems: Vec<String> = lock(&self.policy).problem().into_iter().collect();
         problems.extend(self.spaces.iter().flat_map(|spaces| lock(spaces).problems.clone()));
         problems.extend(lock(&self.catalogues).problems());
@@ -215,31 +239,33 @@ impl Rulebook {
 
     /// The mode and the rules that govern a session in `project`.
     pub fn summary(&self, project: Option<&Path>, departure: Override) -> SessionPolicy {
-        let policies = self.in_force(None, project).0;
-        let departure = self.floored(departure, &policies[0], None, project);
-        let titles = || policies.iter().rev().flat_map(|policy| policy.titles());
-        let limits = policies[1..].iter().filter_map(|policy| policy.stated_mode()).chain(departure.limit);
+        let InForce { policy, limits, .. } = self.in_force(None, project);
+        let departure = self.floored(departure, &policy, None, project);
+        let titles = || limits.iter().rev().chain([&policy]).flat_map(|policy| policy.titles());
+        let ceilings = limits.iter().filter_map(|limit| limit.stated_mode()).chain(departure.limit);
         SessionPolicy {
-            mode: limits.fold(departure.mode.unwrap_or(policies[0].mode()), Mode::min),
+            mode: ceilings.fold(departure.mode.unwrap_or(policy.mode()), Mode::min),
             rule_count: titles().count(),
             rules: titles()
-                .take(20)
+                .take(LISTED_RULES)
                 .map(|(outcome, title)| RuleTitle { outcome, title: title.into() })
                 .collect(),
         }
     }
 
-    /// The space's policy or else the user's, and then those that can only tighten it.
-    fn in_force(&self, server: Option<&str>, project: Option<&Path>) -> (Vec<Arc<Policy>>, Arc<Catalogue>) {
-        let of_space =
-            self.spaces.as_ref().map(|spaces| lock(spaces).in_force(server, project, &self.place()));
-        let mut policies = Vec::from_iter(of_space);
-        policies.push(lock(&self.policy).in_force(&self.place()));
-        policies.extend(project.and_then(|project| self.project_policy(project)));
+    fn in_force(&self, server: Option<&str>, project: Option<&Path>) -> InForce {
+        let (policy, mut limits) = match &self.spaces {
+            Some(spaces) => {
+                let of_space = lock(spaces).in_force(server, project, &self.place());
+                (of_space, vec![self.policy()])
+            }
+            None => (self.policy(), Vec::new()),
+        };
+        limits.extend(project.and_then(|project| self.project_policy(project)));
         let mut catalogues = lock(&self.catalogues);
         let catalogue = catalogues.in_force();
-        policies.extend(catalogues.is_incomplete().then(|| Arc::new(Policy::strict())));
-        (policies, catalogue)
+        limits.extend(catalogues.is_incomplete().then(|| Arc::new(Policy::strict())));
+        InForce { policy, limits, catalogue }
     }
 
     /// The policy of `project`'s own file, if it has one.

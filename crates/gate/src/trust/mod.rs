@@ -22,7 +22,7 @@ use crate::sessions::SessionKey;
 use crate::{Gate, lock, proposals};
 
 /// What the answer to one request means for the rest of its task.
-pub struct Sequel {
+pub struct Aftermath {
     request: String,
     task: u64,
     /// What an approval at the agent's own prompt grants, by the user's setting.
@@ -30,7 +30,7 @@ pub struct Sequel {
     denials: Vec<Denial>,
 }
 
-impl Sequel {
+impl Aftermath {
     pub fn of(Case { id, source, proposal, verdict }: &Case, offers: &Offers) -> Self {
         Self {
             request: id.clone(),
@@ -107,17 +107,17 @@ impl Gate {
         }
     }
 
-    pub(crate) fn hold_denial(&self, session: &SessionKey, Sequel { task, denials, .. }: Sequel) {
+    pub(crate) fn hold_denial(&self, session: &SessionKey, Aftermath { task, denials, .. }: Aftermath) {
         self.during_task(session, task, |trusted| trusted.trust.deny(denials));
     }
 
     /// The user has answered at the agent's own prompt.
-    pub(crate) fn answered_at_terminal(&self, session: &SessionKey, sequel: Sequel, ran: bool) {
+    pub(crate) fn answered_at_terminal(&self, session: &SessionKey, aftermath: Aftermath, ran: bool) {
         if !ran {
-            self.hold_denial(session, sequel);
-        } else if let Some(cover) = sequel.usual {
-            let grant = Grant { id: sequel.request, scope: Scope::Task, cover, term: self.term(None) };
-            self.during_task(session, sequel.task, |trusted| trusted.trust.grant(grant));
+            self.hold_denial(session, aftermath);
+        } else if let Some(cover) = aftermath.usual {
+            let grant = Grant { id: aftermath.request, scope: Scope::Task, cover, term: self.term(None) };
+            self.during_task(session, aftermath.task, |trusted| trusted.trust.grant(grant));
         }
     }
 
