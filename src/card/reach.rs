@@ -78,7 +78,7 @@ pub fn held_denial(card: &Card) -> Option<Line> {
 
 pub fn siblings_heading(siblings: &[Edit]) -> Line {
     let count = siblings.len() + 1;
-    Line::new(BOLD, &Language::ENGLISH.say("trust-siblings", &[("count", &count.to_string())]))
+    Line::new(BOLD, &Language::ENGLISH.counted("trust-siblings", count))
 }
 
 /// A later call of the same reply, under the name that picks it.

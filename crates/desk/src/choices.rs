@@ -7,8 +7,8 @@ use sayso_protocol::trust::check_trust;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
 use crate::views::{NewDecision, Request};
+use crate::{Error, scopes};
 
 pub struct Live {
     pub request: Request,
@@ -75,11 +75,7 @@ impl Live {
         self.check_siblings(&decision.reach)?;
         let offers = &edit.map_or(card, |edit| &edit.card).offers;
         let scope = scope(&decision.reach, approves, offers).map_err(Error::Invalid)?;
-        let rules = match scope {
-            Scope::Project => offers.project.clone(),
-            Scope::Everywhere => offers.everywhere.clone(),
-            _ => None,
-        };
+        let rules = scopes::rules(offers, scope);
         Ok(Chosen { edited: edit.filter(|_| approves).map(|edit| edit.command.clone()), scope, rules })
     }
 

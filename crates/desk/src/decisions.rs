@@ -11,7 +11,7 @@ use crate::choices::{Chosen, Live};
 use crate::store::Settlement;
 use crate::team::Caller;
 use crate::team::views::{Barred, Role};
-use crate::views::{Device, NewDecision, Request, State};
+use crate::views::{NewDecision, Request, State};
 use crate::{Desk, Error};
 
 const MAX_MESSAGE_CHARACTERS: usize = 8000;
@@ -35,24 +35,20 @@ impl Desk {
     /// An approval that is one of several leaves the request pending.
     pub(crate) async fn decide(
         &self,
+        caller: &Caller,
         id: &str,
         decision: NewDecision,
-        device: &Device,
     ) -> Result<Request, Error> {
-        self.decide_by(&self.caller(device.clone()).await?, id, decision).await
+        let request = self.take_decision(caller, id, decision).await?;
+        caller.view(request).ok_or(Error::NotFound("request"))
     }
 
-    pub(crate) async fn decide_by(
+    async fn take_decision(
         &self,
         caller: &Caller,
         id: &str,
         decision: NewDecision,
     ) -> Result<Request, Error> {
-        let request = self.decide_as(caller, id, decision).await?;
-        caller.view(request).ok_or(Error::NotFound("request"))
-    }
-
-    async fn decide_as(&self, caller: &Caller, id: &str, decision: NewDecision) -> Result<Request, Error> {
         let matter = self.while_pending(caller, id, |live| self.matter(caller, live, &decision)).await?;
         let NewDecision { digest, answer, message, answers, reach } = decision;
         let (Chosen { edited, scope, rules }, message) = (matter.chosen?, checked_message(answer, message)?);
@@ -188,7 +184,7 @@ impl Desk {
                     reach,
                 };
                 // Another answer may have come first.
-                self.decide_as(&caller, id, decision).await.ok();
+                self.take_decision(&caller, id, decision).await.ok();
             }
         }
         Ok(())

@@ -35,13 +35,12 @@ pub struct DeniedGroup {
 impl Digest {
     /// Such as `12 passed · 3 needed you and were denied`.
     pub fn tally(&self, language: Language) -> String {
-        let count = |id, count: i64| language.say(id, &[("count", &count.to_string())]);
         let denied = match self.denied {
             0 => language.say("trust-digest-nothing", &[]),
-            denied => count("trust-digest-denied", denied),
+            denied => language.counted("trust-digest-denied", denied),
         };
-        let blocked = (self.blocked > 0).then(|| count("trust-digest-blocked", self.blocked));
-        let parts = [Some(count("trust-digest-passed", self.passed)), blocked, Some(denied)];
+        let blocked = (self.blocked > 0).then(|| language.counted("trust-digest-blocked", self.blocked));
+        let parts = [Some(language.counted("trust-digest-passed", self.passed)), blocked, Some(denied)];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
 

@@ -15,6 +15,7 @@ pub mod http;
 mod link;
 pub mod notify;
 mod own_gate;
+mod pending;
 pub mod policy;
 mod practice;
 mod requests;
@@ -39,7 +40,7 @@ use tokio::sync::broadcast;
 use crate::devices::Attempts;
 use crate::errands::Errands;
 use crate::gates::Gates;
-use crate::requests::Pending;
+use crate::pending::Pending;
 use crate::store::Store;
 use crate::team::Team;
 use crate::views::LiveEvent;
@@ -128,6 +129,13 @@ impl News {
             Self::Event(Arc::new((audience, event)))
         }
     }
+}
+
+/// Finishes `work` even if whoever waits for it goes away, so that a lost connection leaves nothing half done.
+async fn uninterrupted<T: Send + 'static>(
+    work: impl Future<Output = Result<T, Error>> + Send + 'static,
+) -> Result<T, Error> {
+    tokio::spawn(work).await.map_err(std::io::Error::other)?
 }
 
 /// No lock here guards a half-made change, so a panic elsewhere need not spread.

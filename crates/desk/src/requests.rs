@@ -1,32 +1,19 @@
-//! A request's life at the desk. The database says how it stands, and memory holds it whole while it is pending.
-
-use std::collections::HashMap;
-use std::sync::Mutex;
+//! A request's life at the desk. The database says how it stands.
 
 use sayso_engine::Risk;
 use sayso_engine::mask::mask_json;
 use sayso_engine::trust::Offers;
 use sayso_protocol::clock;
-use sayso_protocol::link::{Ask, Card, Decision, Down, Edit, Withdrawal};
-use sayso_protocol::preview::Preview;
-use sayso_protocol::session::Context;
+use sayso_protocol::link::{Ask, Card, Decision, Down, Withdrawal};
 
 use crate::choices::Live;
 use crate::gossip::Gossip;
 use crate::team::Caller;
 use crate::team::views::Origin;
-use crate::views::{LiveEvent, Request, Standing, State};
-use crate::{Audience, Desk, Error, lock};
+use crate::views::{Request, Standing, State};
+use crate::{Desk, Error};
 
 const SHORTEST_PREFIX: usize = 4;
-
-/// The pending requests, whole. Their secrets live here and reach no table.
-#[derive(Default)]
-pub struct Pending {
-    live: Mutex<HashMap<String, Live>>,
-    /// Held from reading a request to publishing it, so that screens never go back to an older state.
-    announcing: tokio::sync::Mutex<()>,
-}
 
 /// The card as it is stored, and as it is shown to those who may not decide it.
 pub(crate) fn masked_card(card: &Card) -> Result<serde_json::Value, Error> {
@@ -91,50 +78,12 @@ impl Desk {
         Ok(None)
     }
 
-    pub(crate) async fn add_request(&self, mut request: Request) {
-        let _in_order = self.pending.announcing.lock().await;
-        if self.with_live(&request.ask.id, |_| ()).is_none() {
-            request.needs_passkey = self.needs_passkey(&request.ask.card);
-            let live = Live::new(request.clone(), self.weigh(&request));
-            lock(&self.pending.live).insert(request.ask.id.clone(), live);
-            self.publish_request(request);
-        }
-    }
-
     /// Whether the approval of this card takes one.
     pub(crate) fn needs_passkey(&self, card: &Card) -> bool {
         let of_space =
             || self.directory()?.space(&card.space).map(|space| space.settings.passkey_for_critical);
         card.terms.iter().any(|terms| terms.passkey == Some(true))
             || (card.risk == Risk::Critical && of_space() == Some(true))
-    }
-
-    pub(crate) async fn add_context(&self, id: String, context: Context) {
-        let event = LiveEvent::Context { id: id.clone(), context: context.clone() };
-        self.add(&id, event, |request| request.context = Some(context)).await;
-    }
-
-    pub(crate) async fn add_preview(&self, id: String, preview: Preview) {
-        let event = LiveEvent::Preview { id: id.clone(), preview: preview.clone() };
-        self.add(&id, event, |request| request.preview = Some(preview)).await;
-    }
-
-    pub(crate) async fn add_siblings(&self, id: String, siblings: Vec<Edit>) {
-        let event = LiveEvent::Siblings { id: id.clone(), siblings: siblings.clone() };
-        self.add(&id, event, |request| request.siblings = siblings).await;
-    }
-
-    async fn add(&self, id: &str, event: LiveEvent, change: impl FnOnce(&mut Request)) {
-        let _in_order = self.pending.announcing.lock().await;
-        let bytes = self.weigh(&event);
-        let changed = self.with_live(id, |live| {
-            live.bytes += bytes;
-            change(&mut live.request);
-            live.request.ask.card.space.clone()
-        });
-        if let Some(space) = changed {
-            self.publish(Audience::Space(space), event);
-        }
     }
 
     /// Ends those of the requests that are this gate's.
@@ -161,46 +110,6 @@ impl Desk {
             }
         }
         outcome
-    }
-
-    /// Oldest first. Only the ids, since a copy of every request could be most of the desk's memory.
-    pub(crate) fn pending_ids(&self, is_wanted: impl Fn(&Request) -> bool) -> Vec<String> {
-        let live = lock(&self.pending.live);
-        let wanted = live.values().map(|live| &live.request).filter(|request| is_wanted(request));
-        let mut order = Vec::from_iter(wanted.map(|Request { ask, .. }| (ask.created_at, &ask.id)));
-        order.sort_unstable();
-        order.into_iter().map(|(_, id)| id.clone()).collect()
-    }
-
-    /// Not for showing: [`Caller::view`] makes it so.
-    pub(crate) fn pending_request(&self, id: &str) -> Option<Request> {
-        self.with_live(id, |live| live.request.clone())
-    }
-
-    /// In bytes.
-    pub(crate) fn pending_sizes(&self, gate: &str) -> Vec<usize> {
-        let live = lock(&self.pending.live);
-        live.values().filter(|live| live.request.gate() == gate).map(|live| live.bytes).collect()
-    }
-
-    pub(crate) fn pending_count(&self) -> usize {
-        lock(&self.pending.live).len()
-    }
-
-    pub(crate) fn pending_count_for(&self, caller: &Caller) -> usize {
-        self.pending_count_in(|space| caller.sees(space))
-    }
-
-    pub(crate) fn pending_count_in(&self, is_wanted: impl Fn(&str) -> bool) -> usize {
-        lock(&self.pending.live).values().filter(|live| is_wanted(&live.request.ask.card.space)).count()
-    }
-
-    pub(crate) fn with_live<T>(&self, id: &str, work: impl FnOnce(&mut Live) -> T) -> Option<T> {
-        lock(&self.pending.live).get_mut(id).map(work)
-    }
-
-    pub(crate) fn forget(&self, id: &str) -> bool {
-        lock(&self.pending.live).remove(id).is_some()
     }
 
     /// For a caller who may decide the request. The error says why not, or what became of it.
@@ -270,13 +179,6 @@ impl Desk {
             self.publish_request(request.clone());
         }
         Ok(request)
-    }
-
-    fn publish_request(&self, request: Request) {
-        self.publish(
-            Audience::Space(request.ask.card.space.clone()),
-            LiveEvent::Request { request: Box::new(request) },
-        );
     }
 
     /// A request that is not in memory, with its secrets masked.

@@ -25,11 +25,16 @@ pub fn describe(language: Language, offers: &Offers, scope: Scope) -> Described 
         title: title(language, scope),
         steps: offers.cover(scope).map(|cover| steps(language, cover)).unwrap_or_default(),
         limits: language.say(&format!("trust-ends-{}", name(scope)), &[]),
-        rules: match scope {
-            Scope::Project => offers.project.clone(),
-            Scope::Everywhere => offers.everywhere.clone(),
-            _ => None,
-        },
+        rules: rules(offers, scope),
+    }
+}
+
+/// The rules that an approval for `scope` saves.
+pub(crate) fn rules(offers: &Offers, scope: Scope) -> Option<String> {
+    match scope {
+        Scope::Project => offers.project.clone(),
+        Scope::Everywhere => offers.everywhere.clone(),
+        _ => None,
     }
 }
 

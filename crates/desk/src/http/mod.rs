@@ -1,6 +1,7 @@
 //! The HTTP API and the web app.
 
 mod access;
+mod address;
 mod assets;
 mod connections;
 mod insight;
@@ -19,7 +20,7 @@ mod team;
 
 use std::sync::Arc;
 
-pub use access::Address;
+pub use address::Address;
 use axum::extract::DefaultBodyLimit;
 use axum::extract::rejection::JsonRejection;
 use axum::routing::{any, get};

@@ -2,7 +2,7 @@
 
 use axum::body::{Body as Bytes, to_bytes};
 use axum::extract::{Path, Request, State};
-use axum::http::{HeaderMap, HeaderName, header};
+use axum::http::{HeaderMap, HeaderName};
 use axum::{Extension, Json};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -12,8 +12,6 @@ use crate::Error;
 use crate::team::Caller;
 use crate::team::passkeys::views::{Challenge, IntendedCall, NewChallenge, NewPasskey, Passkey};
 use crate::views::Problem;
-
-type Who = Extension<Caller>;
 
 const ASSERTION: HeaderName = HeaderName::from_static("sayso-passkey");
 
@@ -35,20 +33,17 @@ pub async fn confirm(app: &App, caller: &mut Caller, request: Request) -> Result
         body: body.ok_or_else(|| Error::Invalid("The body is too long, or is not UTF-8.".into()))?,
     };
     let assertion = assertion.to_str().unwrap_or_default();
-    app.desk.confirm(caller, &call, &origin(app, &head.headers), assertion).await?;
+    app.desk.confirm(caller, &call, &app.address.page_origin(&head.headers), assertion).await?;
     caller.is_confirmed = true;
     Ok(Request::from_parts(head, Bytes::from(call.body)))
 }
 
-/// Of the calling page. `access::guard` has refused any that is not the desk's own.
-fn origin(app: &App, headers: &HeaderMap) -> String {
-    let given = headers.get(header::ORIGIN).and_then(|origin| origin.to_str().ok());
-    given.map_or_else(|| app.address.url(), str::to_owned)
-}
-
 /// The calling member's passkeys.
 #[utoipa::path(get, path = "/api/passkeys", responses((status = 200, body = [Passkey], description = "The passkeys")))]
-async fn passkeys(State(App { desk, .. }): State<App>, Extension(caller): Who) -> Reply<Vec<Passkey>> {
+async fn passkeys(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
+) -> Reply<Vec<Passkey>> {
     desk.store.passkeys(caller.name()).await.map(Json)
 }
 
@@ -59,11 +54,11 @@ async fn passkeys(State(App { desk, .. }): State<App>, Extension(caller): Who) -
 ))]
 async fn add_passkey(
     State(app): State<App>,
-    Extension(caller): Who,
+    Extension(caller): Extension<Caller>,
     headers: HeaderMap,
     new: Body<NewPasskey>,
 ) -> Reply<Vec<Passkey>> {
-    app.desk.add_passkey(&caller, &origin(&app, &headers), new?.0).await?;
+    app.desk.add_passkey(&caller, &app.address.page_origin(&headers), new?.0).await?;
     app.desk.store.passkeys(caller.name()).await.map(Json)
 }
 
@@ -72,7 +67,7 @@ async fn add_passkey(
     responses((status = 200, body = [Passkey], description = "The passkeys now")))]
 async fn remove_passkey(
     State(App { desk, .. }): State<App>,
-    Extension(caller): Who,
+    Extension(caller): Extension<Caller>,
     Path(id): Path<String>,
 ) -> Reply<Vec<Passkey>> {
     desk.remove_passkey(&caller, &id).await?;
@@ -87,7 +82,7 @@ async fn remove_passkey(
     responses((status = 200, body = Challenge, description = "The challenge")))]
 async fn challenge(
     State(App { desk, .. }): State<App>,
-    Extension(caller): Who,
+    Extension(caller): Extension<Caller>,
     new: Body<NewChallenge>,
 ) -> Reply<Challenge> {
     let Json(NewChallenge { call }) = new?;

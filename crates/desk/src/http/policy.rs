@@ -1,7 +1,5 @@
 //! The routes for the policy and its versions.
 
-use std::io;
-
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, State};
 use axum::{Extension, Json};
@@ -13,12 +11,12 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::{App, Body, Reply};
-use crate::Error;
 use crate::policy::views::{
     Impact, PolicyVersion, Restoration, RuleChoices, Sample, VersionDetail, WrittenPolicy,
 };
 use crate::team::Caller;
 use crate::views::Problem;
+use crate::{Error, uninterrupted};
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -55,9 +53,7 @@ async fn change_policy(
     change: Body<Change>,
 ) -> Reply<WrittenPolicy> {
     let Json(change) = change?;
-    // In a task of its own, so that a lost connection leaves no version without its author.
-    let changing = tokio::spawn(async move { desk.change_policy(&caller, &change).await });
-    changing.await.map_err(io::Error::other)?.map(Json)
+    uninterrupted(async move { desk.change_policy(&caller, &change).await }).await.map(Json)
 }
 
 /// Judge the latest calls again, with a change and without. Saves nothing.
@@ -152,8 +148,7 @@ async fn restore(
     restoration: Body<Restoration>,
 ) -> Reply<WrittenPolicy> {
     let (number, Json(Restoration { current })) = (number(&id)?, restoration?);
-    let restoring = tokio::spawn(async move { desk.restore(&caller, number, current).await });
-    restoring.await.map_err(io::Error::other)?.map(Json)
+    uninterrupted(async move { desk.restore(&caller, number, current).await }).await.map(Json)
 }
 
 fn number(id: &str) -> Result<i64, Error> {

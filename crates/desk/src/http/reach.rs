@@ -1,20 +1,19 @@
 //! The routes for being reached: notifications, the public address and Telegram.
 
-use std::io;
 use std::sync::Arc;
 
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode};
 use axum::{Extension, Json};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::{App, Body, Reply};
-use crate::Error;
 use crate::gossip::Gossip;
 use crate::notify::Notifier;
 use crate::notify::views::{BotName, NewAddress, NewBot, Presence, PushKey, Reach, Subscription, TestResult};
 use crate::team::Caller;
 use crate::views::{Device, DeviceKind, Problem, Request};
+use crate::{Error, uninterrupted};
 
 type Notifying = Extension<Arc<Notifier>>;
 
@@ -45,9 +44,7 @@ async fn subscribe(
     headers: HeaderMap,
     subscription: Body<Subscription>,
 ) -> Result<StatusCode, Error> {
-    // The guard has checked that it is one of ours.
-    let origin = headers.get(header::ORIGIN).and_then(|origin| origin.to_str().ok());
-    let app = origin.map_or_else(|| notifier.address.url(), str::to_owned);
+    let app = notifier.address.page_origin(&headers);
     notifier.subscribe(&device, subscription?.0, app).await.map(|()| StatusCode::NO_CONTENT)
 }
 
@@ -85,7 +82,7 @@ async fn presence(
 /// Make a practice request. Nothing runs, whatever the answer.
 #[utoipa::path(post, path = "/api/practice", responses((status = 200, body = Request, description = "The request")))]
 async fn practice(Extension(notifier): Notifying, Extension(caller): Extension<Caller>) -> Reply<Request> {
-    whole(async move { notifier.desk.practice(&caller).await }).await.map(Json)
+    uninterrupted(async move { notifier.desk.practice(&caller).await }).await.map(Json)
 }
 
 /// The address by which other devices reach this desk.
@@ -154,7 +151,7 @@ async fn forget_bot(
     Extension(device): Extension<Device>,
 ) -> Result<StatusCode, Error> {
     only_terminal(&device)?;
-    whole(async move { notifier.forget_bot().await }).await.map(|()| StatusCode::NO_CONTENT)
+    uninterrupted(async move { notifier.forget_bot().await }).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 /// A lost phone must not be able to expose the desk, or to send its requests elsewhere.
@@ -163,11 +160,4 @@ fn only_terminal(device: &Device) -> Result<(), Error> {
         DeviceKind::Terminal => Ok(()),
         _ => Err(Error::Forbidden("Only `sayso pair` in a terminal can change this.".into())),
     }
-}
-
-/// Finishes `work` even if the caller hangs up.
-async fn whole<T: Send + 'static>(
-    work: impl Future<Output = Result<T, Error>> + Send + 'static,
-) -> Result<T, Error> {
-    tokio::spawn(work).await.map_err(io::Error::other)?
 }

@@ -1,7 +1,5 @@
 //! The API's routes. Their doc comments become the OpenAPI document.
 
-use std::io;
-
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, State};
 use axum::http::StatusCode;
@@ -14,13 +12,13 @@ use sayso_protocol::session::Session;
 use sayso_protocol::trust::{Control, Controls};
 
 use super::{App, Body, Reply};
-use crate::Error;
 use crate::digest::Digest;
 use crate::team::Caller;
 use crate::views::{
     Device, MAX_PAGE, NewDecision, NewDevice, NewEdit, Paired, PairingCode, Problem, RecordEntry, RecordPage,
     Request, Status,
 };
+use crate::{Error, uninterrupted};
 
 /// The state of this desk.
 #[utoipa::path(get, path = "/api/status", responses(
@@ -91,9 +89,7 @@ pub async fn decide(
     decision: Body<NewDecision>,
 ) -> Reply<Request> {
     let Json(decision) = decision?;
-    // In a task of its own: a phone that loses its signal must not stop a stored decision half-way.
-    let deciding = tokio::spawn(async move { desk.decide_by(&caller, &id, decision).await });
-    deciding.await.map_err(io::Error::other)?.map(Json)
+    uninterrupted(async move { desk.decide(&caller, &id, decision).await }).await.map(Json)
 }
 
 /// Judge another command in place of a request's. Nothing runs until a decision names the edit's digest.
@@ -190,7 +186,7 @@ pub async fn revoke(
     Extension(caller): Extension<Caller>,
     Path(id): Path<String>,
 ) -> Result<StatusCode, Error> {
-    tokio::spawn(async move { desk.revoke_for(&caller, &id).await }).await.map_err(io::Error::other)??;
+    uninterrupted(async move { desk.revoke_for(&caller, &id).await }).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -1,6 +1,5 @@
 //! The review of MCP servers' tools.
 
-use axum::extract::rejection::JsonRejection;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::{Extension, Json};
@@ -8,7 +7,7 @@ use sayso_protocol::tools::{McpServer, NewReview};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::App;
+use super::{App, Body, Reply};
 use crate::Error;
 use crate::team::Caller;
 use crate::views::Problem;
@@ -22,7 +21,7 @@ pub fn routes() -> OpenApiRouter<App> {
 async fn servers(
     State(App { desk, .. }): State<App>,
     Extension(caller): Extension<Caller>,
-) -> Result<Json<Vec<McpServer>>, Error> {
+) -> Reply<Vec<McpServer>> {
     desk.servers(&caller).await.map(Json)
 }
 
@@ -34,8 +33,8 @@ async fn servers(
 async fn review_tools(
     State(App { desk, .. }): State<App>,
     Extension(caller): Extension<Caller>,
-    review: Result<Json<NewReview>, JsonRejection>,
-) -> Result<Json<Vec<McpServer>>, Error> {
+    review: Body<NewReview>,
+) -> Reply<Vec<McpServer>> {
     desk.review_tools(&caller, review?.0).await?;
     desk.servers(&caller).await.map(Json)
 }

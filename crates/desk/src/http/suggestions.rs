@@ -6,7 +6,7 @@ use axum::{Extension, Json};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::App;
+use super::{App, Reply};
 use crate::Error;
 use crate::suggestions::Suggestion;
 use crate::team::Caller;
@@ -21,7 +21,7 @@ pub fn routes() -> OpenApiRouter<App> {
 async fn suggestions(
     State(App { desk, .. }): State<App>,
     Extension(caller): Extension<Caller>,
-) -> Result<Json<Vec<Suggestion>>, Error> {
+) -> Reply<Vec<Suggestion>> {
     desk.suggestions(&caller).await.map(Json)
 }
 

@@ -17,8 +17,6 @@ use crate::team::views::{
 };
 use crate::views::{NewDevice, Problem};
 
-type Who = Extension<Caller>;
-
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(me))
@@ -36,7 +34,7 @@ pub fn routes() -> OpenApiRouter<App> {
 
 /// The calling member, and their role in each space.
 #[utoipa::path(get, path = "/api/me", responses((status = 200, body = Me, description = "The member")))]
-async fn me(State(App { desk, .. }): State<App>, Extension(caller): Who) -> Reply<Me> {
+async fn me(State(App { desk, .. }): State<App>, Extension(caller): Extension<Caller>) -> Reply<Me> {
     desk.me(&caller).await.map(Json)
 }
 
@@ -47,7 +45,7 @@ async fn me(State(App { desk, .. }): State<App>, Extension(caller): Who) -> Repl
 ))]
 async fn add_space(
     State(App { desk, .. }): State<App>,
-    Extension(caller): Who,
+    Extension(caller): Extension<Caller>,
     new: Body<NewSpace>,
 ) -> Reply<SpaceDetail> {
     match desk.add_space(&new?.name, Some(&caller)).await? {
@@ -58,7 +56,10 @@ async fn add_space(
 
 /// The space's settings, members and gates.
 #[utoipa::path(get, path = "/api/space", responses((status = 200, body = SpaceDetail, description = "The space")))]
-async fn space(State(App { desk, .. }): State<App>, Extension(caller): Who) -> Reply<SpaceDetail> {
+async fn space(
+    State(App { desk, .. }): State<App>,
+    Extension(caller): Extension<Caller>,
+) -> Reply<SpaceDetail> {
     desk.space(&caller.space).await.map(Json)
 }
 
@@ -69,7 +70,7 @@ async fn space(State(App { desk, .. }): State<App>, Extension(caller): Who) -> R
 ))]
 async fn set_settings(
     State(App { desk, .. }): State<App>,
-    Extension(caller): Who,
+    Extension(caller): Extension<Caller>,
     settings: Body<SpaceSettings>,
 ) -> Reply<SpaceDetail> {
     desk.set_settings(&caller, settings?.0).await?;
@@ -83,7 +84,7 @@ async fn set_settings(
 ))]
 async fn assign(
     State(App { desk, .. }): State<App>,
-    Extension(caller): Who,
+    Extension(caller): Extension<Caller>,
     assigned: Body<Assigned>,
 ) -> Reply<SpaceDetail> {
     desk.assign(&caller, assigned?.0).await?;
@@ -95,7 +96,7 @@ async fn assign(
     responses((status = 200, body = Invitation, description = "The invitation")))]
 async fn invite(
     State(App { desk, address }): State<App>,
-    Extension(caller): Who,
+    Extension(caller): Extension<Caller>,
     invitation: Body<NewInvitation>,
 ) -> Reply<Invitation> {
     let code = desk.invite(&caller, invitation?.0).await?;
@@ -109,7 +110,7 @@ async fn invite(
 ))]
 async fn set_role(
     State(App { desk, .. }): State<App>,
-    Extension(caller): Who,
+    Extension(caller): Extension<Caller>,
     member: Body<Member>,
 ) -> Reply<SpaceDetail> {
     let Json(Member { name, role }) = member?;
@@ -125,7 +126,7 @@ async fn set_role(
     ))]
 async fn remove_member(
     State(App { desk, .. }): State<App>,
-    Extension(caller): Who,
+    Extension(caller): Extension<Caller>,
     Path(name): Path<String>,
 ) -> Reply<SpaceDetail> {
     desk.change_member(&caller, &name, None).await?;
@@ -137,7 +138,7 @@ async fn remove_member(
     responses((status = 200, body = SpaceDetail, description = "The space now")))]
 async fn remove_gate(
     State(App { desk, .. }): State<App>,
-    Extension(caller): Who,
+    Extension(caller): Extension<Caller>,
     Path(id): Path<String>,
 ) -> Reply<SpaceDetail> {
     desk.remove_gate(&caller, &id).await?;
@@ -156,7 +157,7 @@ struct ChangePage {
     responses((status = 200, body = [crate::views::Device], description = "The devices")))]
 async fn space_devices(
     State(App { desk, .. }): State<App>,
-    Extension(caller): Who,
+    Extension(caller): Extension<Caller>,
 ) -> Reply<Vec<crate::views::Device>> {
     desk.devices_in_space(&caller).await.map(Json)
 }
@@ -166,7 +167,7 @@ async fn space_devices(
     responses((status = 200, body = [RecordedChange], description = "The changes")))]
 async fn changes(
     State(App { desk, .. }): State<App>,
-    Extension(caller): Who,
+    Extension(caller): Extension<Caller>,
     page: Result<Query<ChangePage>, QueryRejection>,
 ) -> Reply<Vec<RecordedChange>> {
     desk.store.changes(&caller.space, page?.before.unwrap_or(i64::MAX)).await.map(Json)

@@ -58,17 +58,16 @@ impl Notice {
 
     /// `title` is a message's id. The first `listed` groups of denied calls are named.
     pub fn of_digest(digest: &Digest, title: &str, listed: usize, language: Language) -> Self {
-        let counted = |id, count: i64| language.say(id, &[("count", &count.to_string())]);
         let groups = digest.groups.iter().take(listed).map(|group| {
             format!(
                 "{} {}",
-                counted("trust-digest-times", group.count),
+                language.counted("trust-digest-times", group.count),
                 line(&group.subject, SUBJECT_CHARACTERS / 2)
             )
         });
         let more = Some(digest.beyond(listed))
             .filter(|more| *more > 0)
-            .map(|more| counted("trust-digest-more", more));
+            .map(|more| language.counted("trust-digest-more", more));
         let lines: Vec<String> = [digest.tally(language)].into_iter().chain(groups).chain(more).collect();
         Self { life: DIGEST_LIFE, ..Self::plain(&language.say(title, &[]), &lines.join("\n"), 0) }
     }
@@ -116,7 +115,7 @@ impl Notice {
             }
             _ => {
                 let lines: Vec<String> = asks.iter().map(|ask| subject(&ask.card)).collect();
-                (language.say("notice-many", &[("count", &requests.len().to_string())]), lines.join("\n"))
+                (language.counted("notice-many", requests.len()), lines.join("\n"))
             }
         };
         Some(Self {

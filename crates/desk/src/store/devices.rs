@@ -56,8 +56,8 @@ impl Store {
         select.bind(token_hash).fetch_optional(&self.pool).await?.as_ref().map(device).transpose()
     }
 
-    /// By its id, unless it was revoked.
-    pub async fn device_named(&self, id: &str) -> Result<Option<Device>, Error> {
+    /// Unless it was revoked.
+    pub async fn device_with_id(&self, id: &str) -> Result<Option<Device>, Error> {
         let select = query("SELECT * FROM devices WHERE id = $1 AND revoked_at IS NULL");
         select.bind(id).fetch_optional(&self.pool).await?.as_ref().map(device).transpose()
     }

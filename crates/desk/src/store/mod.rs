@@ -98,11 +98,19 @@ impl Store {
         Ok(Self { pool })
     }
 
+    fn is_sqlite(&self) -> bool {
+        self.pool.connect_options().database_url.scheme() == "sqlite"
+    }
+
+    /// If the database is PostgreSQL. It may hold a password.
+    pub fn postgres_address(&self) -> Option<String> {
+        (!self.is_sqlite()).then(|| self.pool.connect_options().database_url.to_string())
+    }
+
     /// Two more connections, for LISTEN and NOTIFY, if the database is PostgreSQL.
     pub fn postgres(&self) -> Result<Option<PgPool>, Error> {
-        let address = self.pool.connect_options().database_url.clone();
         let options = PgPoolOptions::new().max_connections(2).acquire_timeout(POSTGRES_PATIENCE);
-        Ok((address.scheme() != "sqlite").then(|| options.connect_lazy(address.as_str())).transpose()?)
+        Ok(self.postgres_address().map(|address| options.connect_lazy(&address)).transpose()?)
     }
 
     async fn sqlite_pool(address: &str) -> Result<AnyPool, Error> {
@@ -129,7 +137,7 @@ impl Store {
 
     /// Empties SQLite's log, which holds earlier versions of rows.
     pub async fn drop_old_versions(&self) -> Result<(), Error> {
-        if self.pool.connect_options().database_url.scheme() != "sqlite" {
+        if !self.is_sqlite() {
             return Ok(());
         }
         Ok(self.pool.execute("PRAGMA wal_checkpoint(TRUNCATE)").await.map(drop)?)

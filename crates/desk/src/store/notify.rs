@@ -32,12 +32,6 @@ impl Store {
         Ok(())
     }
 
-    /// If the database is PostgreSQL. It may hold a password.
-    pub fn postgres_address(&self) -> Option<String> {
-        let address = self.pool.connect_options().database_url.clone();
-        (address.scheme() != "sqlite").then(|| address.into())
-    }
-
     pub async fn forget(&self, name: &str) -> Result<(), Error> {
         query("DELETE FROM kept WHERE name = $1").bind(name).execute(&self.pool).await?;
         Ok(())

@@ -36,12 +36,8 @@ pub(super) enum Guide {
 }
 
 impl Store {
-    fn has_text_index(&self) -> bool {
-        self.pool.connect_options().database_url.scheme() == "sqlite"
-    }
-
     pub(super) async fn index_text(&self, quarter: i64) -> Result<(), Error> {
-        if !self.has_text_index() {
+        if !self.is_sqlite() {
             return Ok(());
         }
         let (mut id, mut from, end) = (quarter * IDS_A_QUARTER, quarter * QUARTER, (quarter + 1) * QUARTER);
@@ -73,7 +69,7 @@ impl Store {
     pub(super) async fn guide(&self, page: &RecordPage) -> Result<Option<Guide>, Error> {
         let is_sorted = page.outcome.is_some() || page.risk.is_some() || page.state.is_some();
         // One session has few quarters.
-        let search = page.search.as_deref().filter(|_| page.session.is_none() && self.has_text_index());
+        let search = page.search.as_deref().filter(|_| page.session.is_none() && self.is_sqlite());
         let Some(text) = self.phrases(search.unwrap_or_default()).await? else {
             return Ok((is_sorted || page.session.is_some()).then_some(Guide::Sorts));
         };

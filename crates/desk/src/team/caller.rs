@@ -104,7 +104,7 @@ impl Desk {
     }
 
     pub(crate) async fn caller_on(&self, device: &str) -> Result<Caller, Error> {
-        self.caller(self.store.device_named(device).await?.ok_or(Error::NotPaired)?).await
+        self.caller(self.store.device_with_id(device).await?.ok_or(Error::NotPaired)?).await
     }
 
     /// The error says whom to ask.

@@ -3,6 +3,7 @@
 mod bus;
 mod caller;
 mod changes;
+mod directory;
 mod enrolment;
 pub mod passkeys;
 pub(crate) mod room;
@@ -10,24 +11,22 @@ mod spaces;
 mod sweep;
 pub mod views;
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use sayso_engine::Mode;
-use sayso_engine::policy::Document;
-use sayso_protocol::team::{FIRST_SPACE, Space, Spaces};
+use sayso_protocol::team::FIRST_SPACE;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::sync::watch;
 
 pub use self::caller::Caller;
 pub(crate) use self::caller::is_private;
+use self::directory::Directory;
 pub(crate) use self::enrolment::Invited;
-use self::views::{Change, Origin};
+use self::views::Change;
 use crate::gossip::Gossip;
 use crate::store::Store;
-use crate::{Desk, Error, News};
+use crate::{Desk, Error};
 
 pub(crate) struct Team {
     /// To the other desks. SQLite serves only one.
@@ -46,35 +45,6 @@ pub(crate) struct Meters {
     pub approvals: AtomicUsize,
     pub denials: AtomicUsize,
     pub entries: AtomicUsize,
-}
-
-/// What every link depends on, as the database last had it.
-#[derive(Default, PartialEq)]
-pub(crate) struct Directory {
-    /// The number of changes so far.
-    pub revision: i64,
-    pub spaces: Vec<Space>,
-    pub removed_gates: HashSet<String>,
-}
-
-impl Directory {
-    pub fn space(&self, name: &str) -> Option<&Space> {
-        self.spaces.iter().find(|space| space.name == name)
-    }
-
-    pub fn mode(&self, space: &str) -> Option<Mode> {
-        Some(Document::parse(&self.space(space)?.policy).ok()?.mode.unwrap_or(Mode::Normal))
-    }
-
-    /// Whether a call at this gate can fall in `space`.
-    pub fn reaches(&self, origin: &Origin, space: &str) -> bool {
-        self.space(space).is_some_and(|space| space.name == origin.home || !space.assigned.is_empty())
-    }
-
-    pub fn spaces_of(&self, origin: &Origin) -> Spaces {
-        let all = self.spaces.iter().filter(|space| self.reaches(origin, &space.name)).cloned().collect();
-        Spaces { home: origin.home.clone(), all }
-    }
 }
 
 impl Desk {
@@ -120,23 +90,5 @@ impl Desk {
 
     pub fn is_shared(&self) -> bool {
         self.team.is_some()
-    }
-
-    pub(crate) fn directory(&self) -> Option<Arc<Directory>> {
-        self.team.as_ref().map(|team| team.directory.borrow().clone())
-    }
-
-    /// Every link and every screen then looks again at what it may have.
-    pub(crate) async fn reload_directory(&self) -> Result<(), Error> {
-        let Some(team) = &self.team else { return Ok(()) };
-        let _turn = team.reloading.lock().await;
-        let revision = self.store.revision().await?;
-        if revision != team.directory.borrow().revision {
-            let (spaces, removed_gates) = (self.store.spaces().await?, self.store.removed_gates().await?);
-            self.gates.forget(&removed_gates);
-            team.directory.send_replace(Arc::new(Directory { revision, spaces, removed_gates }));
-            self.news.send(News::Access).ok();
-        }
-        Ok(())
     }
 }

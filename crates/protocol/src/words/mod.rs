@@ -64,6 +64,11 @@ impl Language {
             .unwrap_or_else(|| id.to_owned())
     }
 
+    /// A message whose one value is `count`.
+    pub fn counted(self, id: &str, count: impl fmt::Display) -> String {
+        self.say(id, &[("count", &count.to_string())])
+    }
+
     /// The sentence for a reason code.
     pub fn reason(self, code: &str) -> String {
         self.say(&format!("reason-{code}"), &[])

@@ -78,8 +78,7 @@ impl Follower<'_> {
                     return sent;
                 }
                 Some(_) if !self.told_of_more => {
-                    let title =
-                        language.say("telegram-more-title", &[("count", &requests.len().to_string())]);
+                    let title = language.counted("telegram-more-title", requests.len());
                     let notice = Notice::plain(&title, &language.say("telegram-more-body", &[]), 0);
                     let sent = self.notifier.tell_chat(self.device, &notice).await;
                     self.told_of_more = is_over(&sent);

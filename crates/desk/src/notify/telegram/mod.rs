@@ -5,6 +5,7 @@ mod bot;
 mod chat;
 mod message;
 mod panels;
+mod presses;
 mod updates;
 
 use std::collections::HashMap;

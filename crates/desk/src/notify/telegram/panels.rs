@@ -126,12 +126,8 @@ pub fn openers(request: &Request, language: Language) -> Vec<Button> {
         .then(|| (language.say(label, &[]), Step::OpenScopes.data(request, &[])));
     let count = shown_siblings(request, language).len();
     let batch = (count > 0)
-        .then(|| (counted("trust-siblings-review", count, language), Step::OpenBatch.data(request, &[])));
+        .then(|| (language.counted("trust-siblings-review", count), Step::OpenBatch.data(request, &[])));
     scopes.into_iter().chain(batch).collect()
-}
-
-fn counted(id: &str, count: usize, language: Language) -> String {
-    language.say(id, &[("count", &count.to_string())])
 }
 
 /// What `scope` lets through, unless that cannot be shown whole.
@@ -153,7 +149,7 @@ fn choice(request: &Request, chosen: Scope, language: Language) -> Message {
     let tabs: Vec<Button> = once.into_iter().chain(offered).map(tab).collect();
     let approval = match chosen {
         Scope::Time => {
-            let length = language.say("trust-minutes", &[("count", &GRANT_MINUTES.to_string())]);
+            let length = language.counted("trust-minutes", GRANT_MINUTES);
             language.say("trust-approve-for", &[("length", &length)])
         }
         Scope::Project | Scope::Everywhere => say("trust-approve-always"),
@@ -193,20 +189,19 @@ fn review(request: &Request, shown: &[(&Edit, String)], left_out: LeftOut, langu
     let ticks = (0..count).map(|place| button(name(place), Step::Tick(left_out ^ 1 << place))).collect();
     let running = (0..count).filter(|place| !has(left_out, *place)).count();
     let mut answers =
-        vec![button(counted("trust-deny-several", count, language), Step::AnswerBatch(LeftOut::MAX))];
-    answers.extend(
-        (running > 0).then(|| {
-            button(counted("trust-approve-several", running, language), Step::AnswerBatch(left_out))
-        }),
-    );
+        vec![button(language.counted("trust-deny-several", count), Step::AnswerBatch(LeftOut::MAX))];
+    answers
+        .extend((running > 0).then(|| {
+            button(language.counted("trust-approve-several", running), Step::AnswerBatch(left_out))
+        }));
     let mut footing = language.say("trust-tap-to-leave-out", &[]);
     if request.siblings.len() > shown.len() {
         footing = format!(
             "{footing}\n{}",
-            counted("trust-not-shown", request.siblings.len() - shown.len(), language)
+            language.counted("trust-not-shown", request.siblings.len() - shown.len())
         );
     }
-    let heading = counted("trust-siblings", count, language);
+    let heading = language.counted("trust-siblings", count);
     panel(request, heading, &calls.join("\n\n"), footing, vec![ticks, answers], language)
 }
 

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use sayso_engine::Risk;
 use sayso_protocol::link::{Answer, Reach};
 use sayso_protocol::words::Language;
 use serde::Deserialize;
@@ -12,14 +11,14 @@ use tokio::time::sleep;
 use super::Chat;
 use super::absence::Command;
 use super::bot::{Bot, Sent};
-use super::message::{self, Message, Press};
-use super::panels::{Outcome, Step};
+use super::message::Message;
+use super::presses::Pressed;
 use crate::notify::Notifier;
 use crate::notify::notice::{self, line};
-use crate::notify::outbound::{Backoff, Failure, apart};
+use crate::notify::outbound::{Backoff, Failure};
 use crate::notify::reader::Recipient;
-use crate::views::{Device, DeviceKind, NewDecision, NewDevice, Request, State};
-use crate::{Error, lock};
+use crate::views::{Device, DeviceKind, NewDecision, NewDevice, Request};
+use crate::{Error, lock, uninterrupted};
 
 /// After a refusal that may not pass by itself, such as a second poller on the same bot.
 const REFUSED_PAUSE: Duration = Duration::from_secs(30);
@@ -40,15 +39,7 @@ struct Said {
 }
 
 #[derive(Deserialize)]
-struct Pressed {
-    id: String,
-    from: User,
-    message: Sent,
-    data: String,
-}
-
-#[derive(Deserialize)]
-struct User {
+pub(super) struct User {
     id: i64,
     #[serde(default)]
     first_name: String,
@@ -90,7 +81,7 @@ pub async fn poll(notifier: Arc<Notifier>, bot: Bot) {
 
 impl Notifier {
     /// The user's chat, and its device if it is paired. A change of language is kept.
-    async fn chat_of(&self, user: &User) -> Result<(Chat, Option<Device>), Error> {
+    pub(super) async fn chat_of(&self, user: &User) -> Result<(Chat, Option<Device>), Error> {
         let Some((device, kept)) = self.chats().await?.into_iter().find(|(_, chat)| chat.user == user.id)
         else {
             return Ok((Chat { user: user.id, language: user.language_code.unwrap_or_default() }, None));
@@ -151,7 +142,7 @@ impl Notifier {
         greeted.map(drop)
     }
 
-    async fn request_for(&self, device: &Device, id: &str) -> Result<Request, Error> {
+    pub(super) async fn request_for(&self, device: &Device, id: &str) -> Result<Request, Error> {
         Recipient::on(&self.desk, &device.id).await?.request(&self.desk, id).await
     }
 
@@ -163,88 +154,7 @@ impl Notifier {
         self.decide(&request, device, Answer::Deny, Some(message), Reach::default()).await.map(drop)
     }
 
-    async fn take_press(&self, bot: &Bot, pressed: Pressed) -> Result<(), Failure> {
-        let (chat, device) = self.chat_of(&pressed.from).await?;
-        let Some(device) = device else {
-            return bot.acknowledge(&pressed.id, &chat.language.say("telegram-not-paired", &[])).await;
-        };
-        let outcome = self.obey(bot, chat, &device, &pressed).await.unwrap_or_else(|failure| failure.why);
-        bot.acknowledge(&pressed.id, &line(&outcome, 190)).await
-    }
-
-    /// Returns a few words for the person.
-    async fn obey(
-        &self,
-        bot: &Bot,
-        chat: Chat,
-        device: &Device,
-        pressed: &Pressed,
-    ) -> Result<String, Failure> {
-        let request = self.request_for(device, Press::request_id(&pressed.data)).await?;
-        let say = |id| chat.language.say(id, &[]);
-        let redraw = async |confirming| {
-            let message = self.message(&request, confirming, chat.language).await?;
-            bot.edit(chat, pressed.message.message_id, &message).await
-        };
-        if request.standing.state != State::Pending {
-            // A message from before a restart still has its buttons.
-            redraw(false).await.ok();
-            return Ok(chat
-                .language
-                .say("too-late", &[("standing", &request.standing.summary_in(chat.language))]));
-        }
-        if let Some(barred) =
-            request.barred.filter(|_| Press::read(&pressed.data, &request.ask) != Some(Press::Deny))
-        {
-            return Ok(Error::Barred(barred).said_in(chat.language));
-        }
-        if let Some(step) = Step::read(&pressed.data) {
-            return self.take_step(bot, chat, device, pressed, step, request).await;
-        }
-        let card = &request.ask.card;
-        let Some(press) = Press::read(&pressed.data, &request.ask) else {
-            return Ok(Error::WrongDigest.said_in(chat.language));
-        };
-        match press {
-            Press::Deny => Ok(self
-                .decide(&request, device, Answer::Deny, None, Reach::default())
-                .await
-                .map(|()| say("telegram-denied"))?),
-            _ if !message::can_approve(card) => Ok(say("telegram-approve-in-app")),
-            Press::Back => redraw(false).await.map(|()| String::new()),
-            Press::Approve if card.risk == Risk::Critical => redraw(true).await.map(|()| String::new()),
-            Press::Approve | Press::Confirm => Ok(self
-                .decide(&request, device, Answer::Approve, None, Reach::default())
-                .await
-                .map(|()| say("telegram-approved"))?),
-        }
-    }
-
-    async fn take_step(
-        &self,
-        bot: &Bot,
-        chat: Chat,
-        device: &Device,
-        pressed: &Pressed,
-        step: Step,
-        request: Request,
-    ) -> Result<String, Failure> {
-        let (data, language, panel) = (pressed.data.clone(), chat.language, pressed.message.message_id);
-        let (outcome, request) = apart(move || (step.take(&data, &request, language), request)).await?;
-        match outcome.ok_or(Error::WrongDigest)? {
-            Outcome::Open(message) => drop(bot.send(chat, &message).await?),
-            Outcome::Redraw(message) => bot.edit(chat, panel, &message).await?,
-            Outcome::Close => bot.delete(chat, panel).await?,
-            // The request's own message says what became of it.
-            Outcome::Decide(answer, reach) => {
-                self.decide(&request, device, answer, None, reach).await?;
-                bot.delete(chat, panel).await.ok();
-            }
-        }
-        Ok(String::new())
-    }
-
-    async fn decide(
+    pub(super) async fn decide(
         &self,
         request: &Request,
         device: &Device,
@@ -255,9 +165,8 @@ impl Notifier {
         let digest = request.ask.digest.clone();
         let decision =
             NewDecision { digest, answer, message: message.map(str::to_owned), answers: Vec::new(), reach };
-        let (desk, id, device) = (self.desk.clone(), request.ask.id.clone(), device.clone());
-        // In a task of its own: a change of bot must not stop a stored decision half-way.
-        let deciding = tokio::spawn(async move { desk.decide(&id, decision, &device).await });
-        deciding.await.map_err(std::io::Error::other)?.map(drop)
+        let caller = self.desk.caller(device.clone()).await?;
+        let (desk, id) = (self.desk.clone(), request.ask.id.clone());
+        uninterrupted(async move { desk.decide(&caller, &id, decision).await }).await.map(drop)
     }
 }
