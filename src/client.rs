@@ -20,7 +20,7 @@ use tungstenite::{ClientRequestBuilder, HandshakeError, WebSocket};
 use ureq::http::{Request, Response, StatusCode, Uri};
 use ureq::middleware::MiddlewareNext;
 
-use crate::commands::enrolment::enrolment;
+use crate::enrolment;
 use crate::instance::About;
 
 const PROBE_PATIENCE: Duration = Duration::from_secs(3);
@@ -80,13 +80,13 @@ pub fn probe(paths: &Paths) -> anyhow::Result<About> {
 impl Client {
     /// To the shared desk that this terminal has joined, or else to the one beside the gate.
     pub fn connect(paths: &Paths) -> anyhow::Result<Self> {
-        if let Some(member) = enrolment(&paths.member_enrolment())? {
+        if let Some(member) = enrolment::read(&paths.member_enrolment())? {
             return Ok(Self::new(
                 About { url: member.url, ..probe(paths).unwrap_or_default() },
                 &member.token,
             ));
         }
-        if paths.gate_enrolment().exists() {
+        if paths.has_joined_as_gate() {
             bail!(
                 "This machine is a gate of a shared desk, which can ask and never decide. Use a member's device, or join as a member too."
             );

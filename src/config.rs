@@ -10,6 +10,7 @@ use anyhow::{Context, anyhow};
 use jiff::SignedDuration;
 use sayso_agents::text_file;
 use sayso_desk::notify::{self, Webhook, WebhookFormat};
+use sayso_protocol::paths::Paths;
 use serde::{Deserialize, Deserializer};
 
 pub const USUAL_ADDRESS: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 7477);
@@ -89,6 +90,16 @@ impl Notify {
 }
 
 impl Config {
+    /// What `config.toml` says, with no flags.
+    pub fn saved(paths: &Paths) -> anyhow::Result<Self> {
+        Self::default().or_file(&paths.settings())
+    }
+
+    /// Fails if a daemon could not start with `config.toml` as it is.
+    pub fn check(paths: &Paths) -> anyhow::Result<()> {
+        Self::saved(paths)?.notify.settings().map(drop)
+    }
+
     /// Fills what the flags left open from `file`, which need not exist.
     pub fn or_file(self, file: &Path) -> anyhow::Result<Self> {
         let saved: Self = match text_file::read(file, text_file::OWN_MEBIBYTES) {

@@ -41,6 +41,12 @@ pub fn heading(text: &str) -> io::Result<()> {
     writeln!(terminal::out(), "{BOLD}{text}{BOLD:#}")
 }
 
+/// A heading that is set off from what came before.
+pub fn step(title: &str) -> io::Result<()> {
+    writeln!(terminal::out())?;
+    heading(title)
+}
+
 pub fn done(text: impl Into<String>) -> io::Result<()> {
     report(&Finding::ok(text))
 }
@@ -61,10 +67,6 @@ pub fn short(paths: &Paths, path: &Path) -> String {
     let shown =
         path.strip_prefix(&paths.home).map_or_else(|_| path.to_owned(), |rest| Path::new("~").join(rest));
     visible(&shown.to_string_lossy()).to_string()
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Breaks lines between words for a terminal. Elsewhere they stay whole, to be searched.

@@ -1,6 +1,7 @@
 //! One running Sayso: a gate, and either a desk in the same process or a link to a shared one.
 
 use std::fs::{self, File, TryLockError};
+use std::net::SocketAddr;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixListener;
 use std::sync::Arc;
@@ -24,8 +25,8 @@ use tokio::sync::mpsc::unbounded_channel;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
-use crate::commands::enrolment::enrolment;
 use crate::config::{Config, USUAL_ADDRESS, USUAL_DEADLINE};
+use crate::enrolment;
 
 /// Every waiting call holds a socket, and macOS starts a process with room for 256.
 const OPEN_FILES: u64 = 10_000;
@@ -76,7 +77,7 @@ impl Instance {
             link_problem: None,
         };
         let (problem, link_problem) = watch::channel(None);
-        let desk = match enrolment(&paths.gate_enrolment())? {
+        let desk = match enrolment::read(&paths.gate_enrolment())? {
             Some(enrolment) => {
                 about.url.clone_from(&enrolment.url);
                 problem.send_replace(Some("it has not answered yet".into()));
@@ -152,9 +153,7 @@ impl Instance {
 
 async fn open_desk(paths: &Paths, config: &Config) -> anyhow::Result<(Arc<Desk>, TcpListener, Address)> {
     let listen = config.listen.unwrap_or(USUAL_ADDRESS);
-    let listener = TcpListener::bind(listen).await;
-    let listener =
-        listener.with_context(|| format!("cannot listen on {listen}; choose another with --listen"))?;
+    let listener = bind_http(listen).await?;
     let listen = listener.local_addr()?;
     let address = Address::new(listen, config.public_url.as_deref())?;
     if !listen.ip().is_loopback() {
@@ -168,6 +167,11 @@ async fn open_desk(paths: &Paths, config: &Config) -> anyhow::Result<(Arc<Desk>,
         files::replace(&paths.terminal_token(), &token).context("cannot save the terminal's token")?;
     }
     Ok((desk, listener, address))
+}
+
+pub async fn bind_http(address: SocketAddr) -> anyhow::Result<TcpListener> {
+    let listener = TcpListener::bind(address).await;
+    listener.with_context(|| format!("cannot listen on {address}; choose another with --listen"))
 }
 
 async fn named(name: &'static str, part: impl Future) -> &'static str {

@@ -5,6 +5,7 @@ mod client;
 mod commands;
 mod config;
 mod dialogue;
+mod enrolment;
 mod installation;
 mod instance;
 mod memory;

@@ -52,11 +52,34 @@ pub fn shortened(text: &str, characters: usize) -> String {
 
 /// A moment in the user's time zone.
 pub fn time(moment: Millis) -> String {
+    date(moment, "%b %d %H:%M:%S")
+}
+
+/// The same, in a `strftime` pattern.
+pub fn date(moment: Millis, pattern: &str) -> String {
     let moment = Timestamp::from_millisecond(moment).unwrap_or_default();
-    moment.to_zoned_datetime(TimeZone::system()).strftime("%b %d %H:%M:%S").to_string()
+    moment.to_zoned_datetime(TimeZone::system()).strftime(pattern).to_string()
 }
 
 /// Such as `9m 58s`.
 pub fn duration(time: Duration) -> String {
     format!("{:#}", SignedDuration::from_secs(time.as_secs().try_into().unwrap_or(i64::MAX)))
+}
+
+/// Sends warnings and errors to standard error.
+pub fn start_log() {
+    // A log that cannot be written must not stop the gate.
+    let log = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false);
+    log.with_max_level(tracing::Level::WARN).init();
+}
+
+/// The start of `text` on one line, safe to print.
+pub fn excerpt(text: &str, width: usize) -> String {
+    let line = text.split_whitespace().take(width).collect::<Vec<_>>().join(" ");
+    let start: String = line.chars().take(width).collect();
+    visible(&start) + if start.len() < line.len() { "…" } else { "" }
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -49,8 +49,7 @@ impl UserFile {
         let text = read(path)?;
         let name = hex::encode(&Sha256::digest(disk::resolve(path).as_os_str().as_encoded_bytes())[..12]);
         let receipt_file = paths.receipts().join(name + ".json");
-        let saved = fs::read(&receipt_file).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        let mut receipt: Receipt = saved.unwrap_or_default();
+        let mut receipt: Receipt = files::read_json(&receipt_file).unwrap_or_default();
         if receipt.states.last().is_some_and(|state| state.text != text) {
             receipt.states.clear();
         }
@@ -137,8 +136,7 @@ impl UserFile {
 
     /// Several files share a folder, so the list is kept apart from their receipts.
     fn made_folders(&self) -> BTreeSet<PathBuf> {
-        let saved = fs::read(self.receipt_file.with_file_name(FOLDERS)).ok();
-        saved.and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
+        files::read_json(&self.receipt_file.with_file_name(FOLDERS)).unwrap_or_default()
     }
 
     fn note_folders(&self, change: impl FnOnce(&mut BTreeSet<PathBuf>)) -> anyhow::Result<()> {

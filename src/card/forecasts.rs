@@ -4,7 +4,7 @@ use anstyle::Style;
 use sayso_protocol::preview::{Forecast, Hunk, Listing, Preview};
 
 use super::line::{BAR, Line, PLAIN, quoted};
-use crate::terminal::{ADDED, BOLD, CAUTION, DANGER, DIM, REMOVED};
+use crate::terminal::{ADDED, BOLD, CAUTION, DANGER, DIM, REMOVED, counted};
 
 /// The warning comes first, and scripts last, since they can be long.
 pub fn lines(preview: &Preview) -> Vec<Line> {
@@ -35,11 +35,14 @@ fn forecast(item: &Forecast) -> Vec<Line> {
         }
         Forecast::Delete { files, .. } if files.count == 0 => heading("Removes no files"),
         Forecast::Delete { files, unrestorable, .. } if unrestorable.count == 0 => {
-            listed(BOLD, &format!("Removes {}, which git can restore", counted(files, "file")), files)
+            listed(BOLD, &format!("Removes {}, which git can restore", counted(files.count, "file")), files)
         }
         Forecast::Delete { files, unrestorable, .. } => {
-            let text =
-                format!("Removes {}; git cannot restore {}", counted(files, "file"), unrestorable.count);
+            let text = format!(
+                "Removes {}; git cannot restore {}",
+                counted(files.count, "file"),
+                unrestorable.count
+            );
             listed(DANGER, &text, unrestorable)
         }
         Forecast::Discard { files, commits, .. } if files.count + commits.count == 0 => {
@@ -50,17 +53,18 @@ fn forecast(item: &Forecast) -> Vec<Line> {
             let losses = losses.filter(|(_, _, lost)| lost.count > 0);
             losses
                 .flat_map(|(verb, noun, lost)| {
-                    listed(DANGER, &format!("{verb} {}", counted(lost, noun)), lost)
+                    listed(DANGER, &format!("{verb} {}", counted(lost.count, noun)), lost)
                 })
                 .collect()
         }
         Forecast::Push { destination, sends, overwrites, .. } => {
             let mut lines = Vec::new();
             if overwrites.count > 0 {
-                let text = format!("Overwrites {} on {destination}", counted(overwrites, "commit"));
+                let text = format!("Overwrites {} on {destination}", counted(overwrites.count, "commit"));
                 lines = listed(DANGER, &text, overwrites);
             }
-            let text = format!("Sends {} to {destination}, as of the last fetch", counted(sends, "commit"));
+            let text =
+                format!("Sends {} to {destination}, as of the last fetch", counted(sends.count, "commit"));
             [lines, listed(BOLD, &text, sends)].concat()
         }
         Forecast::Script { name, body, is_cut, .. } => {
@@ -69,10 +73,6 @@ fn forecast(item: &Forecast) -> Vec<Line> {
             [line].into_iter().chain(quoted(PLAIN, "", body)).chain(cut).collect()
         }
     }
-}
-
-fn counted(listing: &Listing, noun: &str) -> String {
-    format!("{} {noun}{}", listing.count, if listing.count == 1 { "" } else { "s" })
 }
 
 fn listed(style: Style, heading: &str, Listing { count, first }: &Listing) -> Vec<Line> {

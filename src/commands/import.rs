@@ -12,9 +12,9 @@ use sayso_protocol::paths::Paths;
 use serde::Serialize;
 
 use super::Format;
-use crate::dialogue::{self, counted, short};
+use crate::dialogue::{self, short};
 use crate::installation::Target;
-use crate::terminal::{self, CAUTION, DIM, GOOD, visible};
+use crate::terminal::{self, CAUTION, DIM, GOOD, counted, visible};
 
 /// Of each kind, in `sayso setup`.
 const SHOWN_IN_BRIEF: usize = 6;
@@ -140,7 +140,7 @@ impl Found {
     fn save(&self, paths: &Paths) -> anyhow::Result<()> {
         let new =
             self.0.iter().filter(|entry| entry.status == Status::New).filter_map(|entry| entry.rule.clone());
-        super::enrolment::note_own_file(paths);
+        crate::enrolment::note_own_file(paths);
         Ok(Draft::begin(paths)?.save(|text| edit::add_rules(text, &new.collect::<Vec<_>>()))?)
     }
 
@@ -159,15 +159,9 @@ impl Found {
             {
                 let mut listed = entries.iter().filter(|entry| entry.status == status);
                 for entry in listed.by_ref().take(most) {
-                    let mut text: String = entry.text.chars().take(LONGEST_TEXT).collect();
-                    text.extend((text != entry.text).then_some('…'));
+                    let text = terminal::shortened(&entry.text, LONGEST_TEXT);
                     let why = entry.why.as_deref().map(|why| format!("  {DIM}{}{DIM:#}", visible(why)));
-                    writeln!(
-                        out,
-                        "    {style}{word}{style:#} {}{}",
-                        visible(&text),
-                        why.unwrap_or_default()
-                    )?;
+                    writeln!(out, "    {style}{word}{style:#} {text}{}", why.unwrap_or_default())?;
                 }
                 let more = listed.count();
                 if more > 0 {

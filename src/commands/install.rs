@@ -92,7 +92,7 @@ impl Terms {
         if let Some(question) = target.installer.consent() {
             site.skips_prompts = match self.prompts {
                 Some(choice) => choice == Prompts::Skip,
-                None if target.is_recorded(paths, &site) => site.skips_prompts,
+                None if target.was_installed_at(paths, &site) => site.skips_prompts,
                 None => dialogue::agrees(self.yes, question)?,
             };
         }

@@ -27,7 +27,7 @@ pub fn run(paths: &Paths, limit: u32, format: Format) -> anyhow::Result<()> {
     // Those since the oldest call that is shown, unless that is the first of all.
     let since = entries.last().filter(|_| entries.len() >= limit as usize).map_or(0, |oldest| oldest.at);
     let mut changes: Vec<RecordedChange> =
-        if paths.member_enrolment().exists() { client.get("changes")? } else { Vec::new() };
+        if paths.has_joined_as_member() { client.get("changes")? } else { Vec::new() };
     changes.retain(|change| change.at >= since);
     changes.truncate(limit as usize);
     if entries.is_empty() {

@@ -2,13 +2,14 @@
 
 mod controls;
 mod demo;
+mod desk;
 mod devices;
 mod doctor;
-pub mod enrolment;
 mod export;
 mod import;
 mod inbox;
 mod install;
+mod joining;
 mod judging;
 mod log;
 mod mcp;
@@ -19,9 +20,9 @@ mod serve;
 mod service;
 mod setup;
 mod stats;
+mod status;
 mod suggest;
 mod tailscale;
-mod team;
 mod uninstall;
 mod versions;
 
@@ -105,11 +106,11 @@ enum Command {
     /// Put the gate between an MCP client and a server
     Mcp(Box<mcp::Mcp>),
     /// Run a desk that a team shares, or invite to it
-    Desk(team::SharedDesk),
+    Desk(desk::SharedDesk),
     /// Enrol this machine at a shared desk, as a gate or as a member's terminal
-    Join(enrolment::Join),
+    Join(joining::Join),
     /// Leave the shared desk, and put this machine under its own policy again
-    Leave(enrolment::Leave),
+    Leave(joining::Leave),
     /// Print the OpenAPI document of the HTTP API
     Openapi,
 }
@@ -137,8 +138,8 @@ impl Cli {
             Command::Start(start) => start.run(&paths()?),
             Command::Stop => service::stop(&paths()?),
             Command::Restart(start) => start.restart(&paths()?),
-            Command::Serve(flags) => serve::serve(&paths()?, flags),
-            Command::Status(format) => serve::status(&paths()?, format),
+            Command::Serve(flags) => serve::run(&paths()?, flags),
+            Command::Status(format) => status::run(&paths()?, format),
             Command::Pair(pair) => pair.run(&paths()?),
             Command::Devices(devices) => devices.run(&paths()?),
             Command::Inbox(inbox) => inbox.run(&paths()?),

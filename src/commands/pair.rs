@@ -72,7 +72,7 @@ impl Pair {
         let client = Client::connect(paths)?;
         let mut reach: Reach = client.get("address")?;
         let can_ask = !self.format.json && io::stdin().is_terminal() && io::stdout().is_terminal();
-        let is_member = paths.member_enrolment().exists();
+        let is_member = paths.has_joined_as_member();
         let must_ask =
             can_ask && !is_member && self.choice == Choice::default() && reach.url == client.about.url;
         let choice = if must_ask { Choice::ask()? } else { self.choice };

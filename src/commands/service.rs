@@ -103,6 +103,6 @@ pub fn keeper(paths: &Paths) -> String {
 }
 
 fn announce(paths: &Paths, state: &str, about: &About) -> anyhow::Result<()> {
-    let place = if paths.gate_enrolment().exists() { "as a gate of" } else { "at" };
+    let place = if paths.has_joined_as_gate() { "as a gate of" } else { "at" };
     Ok(dialogue::done(format!("Sayso {state} {place} {}, {}", about.url, keeper(paths)))?)
 }

@@ -13,7 +13,7 @@ use sayso_protocol::paths::Paths;
 
 use super::Format;
 use crate::client::{self, Client};
-use crate::terminal::{self, BOLD, CAUTION, DIM, GOOD, shortened, visible};
+use crate::terminal::{self, BOLD, CAUTION, DIM, GOOD, date, shortened, visible};
 
 const BAR_WIDTH: i64 = 20;
 const NAME_WIDTH: usize = 70;
@@ -164,9 +164,4 @@ fn length(time: Millis) -> String {
         1000..60_000 => format!("{:.1}s", time as f64 / 1000.0),
         _ => terminal::duration(Duration::from_millis(time.unsigned_abs())),
     }
-}
-
-fn date(moment: Millis, pattern: &str) -> String {
-    let moment = Timestamp::from_millisecond(moment).unwrap_or_default();
-    TimeZone::system().to_datetime(moment).strftime(pattern).to_string()
 }

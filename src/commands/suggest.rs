@@ -13,9 +13,9 @@ use sayso_gate::rulebook::editing::Draft;
 use sayso_protocol::paths::Paths;
 
 use super::Format;
-use super::judging::book::Which;
+use super::judging::which::Which;
 use crate::client::Client;
-use crate::terminal::{self, BOLD, DANGER, DIM, GOOD, visible};
+use crate::terminal::{self, BOLD, DANGER, DIM, GOOD, excerpt, visible};
 
 /// The characters of an example that one line shows.
 const EXAMPLE_WIDTH: usize = 90;
@@ -97,7 +97,7 @@ impl Chosen {
 
 /// Adds those of `rules` that the policy lacks, all or none.
 pub fn save<'a>(paths: &Paths, rules: impl IntoIterator<Item = &'a Rule>) -> io::Result<()> {
-    super::enrolment::note_own_file(paths);
+    crate::enrolment::note_own_file(paths);
     let draft = Draft::begin(paths)?;
     let mut known = draft.document()?.rules;
     let old = known.len();
@@ -138,11 +138,4 @@ pub fn show(out: &mut impl Write, number: usize, suggestion: &Suggestion, eviden
     let (when, example) = (visible(&when.to_string()), excerpt(&suggestion.example, EXAMPLE_WIDTH));
     writeln!(out, "{number:>4}  {style}{:<5}{style:#}  {BOLD}{when}{BOLD:#}", outcome.name())?;
     writeln!(out, "{:13}{evidence}. Holds {place}.\n{:13}{DIM}{example}{DIM:#}", "", "")
-}
-
-/// The start of `text` on one line, safe to print.
-pub fn excerpt(text: &str, width: usize) -> String {
-    let line = text.split_whitespace().take(width).collect::<Vec<_>>().join(" ");
-    let start: String = line.chars().take(width).collect();
-    visible(&start) + if start.len() < line.len() { "…" } else { "" }
 }

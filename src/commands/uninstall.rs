@@ -89,7 +89,7 @@ impl Uninstall {
 
 fn close_address(paths: &Paths) -> anyhow::Result<()> {
     // A shared desk's address is not this machine's to close.
-    if paths.gate_enrolment().exists() || paths.member_enrolment().exists() {
+    if paths.has_joined_as_gate() || paths.has_joined_as_member() {
         return Ok(writeln!(terminal::out(), "It stays enrolled at its shared desk until `sayso leave`.")?);
     }
     if client::probe(paths).is_err() {

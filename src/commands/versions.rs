@@ -75,7 +75,7 @@ impl Versions {
 
 /// Has a running desk keep the policy as it is now, before another change can follow.
 pub fn keep_current(paths: &Paths) {
-    if paths.member_enrolment().exists() {
+    if paths.has_joined_as_member() {
         return;
     }
     // One that is not running keeps the policy as it finds it at its start.

@@ -23,7 +23,7 @@ pub struct Target {
 }
 
 /// Each agent's sites. A variable can move an agent's folder, so there may be several.
-type Record = BTreeMap<String, Vec<Site>>;
+type Sites = BTreeMap<String, Vec<Site>>;
 
 impl Target {
     pub fn all() -> impl Iterator<Item = Self> {
@@ -76,8 +76,8 @@ impl Target {
     /// The site that the agent would use if it were started from here.
     pub fn site(self, paths: &Paths) -> Site {
         let folder = self.installer.folder(&paths.home);
-        let recorded = read_record(paths).remove(self.name()).unwrap_or_default();
-        recorded.into_iter().find(|site| site.folder == folder).unwrap_or_else(|| {
+        let saved = read_sites(paths).remove(self.name()).unwrap_or_default();
+        saved.into_iter().find(|site| site.folder == folder).unwrap_or_else(|| {
             let site =
                 Site { folder, root: "/".into(), managed: true, skips_prompts: false, secret: String::new() };
             // The system's file may hold the hooks of another account's Sayso.
@@ -89,14 +89,14 @@ impl Target {
     /// That site, and every other one that Sayso was installed at.
     pub fn sites(self, paths: &Paths) -> Vec<Site> {
         let current = self.site(paths);
-        let mut sites = read_record(paths).remove(self.name()).unwrap_or_default();
+        let mut sites = read_sites(paths).remove(self.name()).unwrap_or_default();
         sites.retain(|site| site.folder != current.folder);
         sites.insert(0, current);
         sites
     }
 
-    pub fn is_recorded(self, paths: &Paths, site: &Site) -> bool {
-        read_record(paths)
+    pub fn was_installed_at(self, paths: &Paths, site: &Site) -> bool {
+        read_sites(paths)
             .get(self.name())
             .is_some_and(|sites| sites.iter().any(|known| known.folder == site.folder))
     }
@@ -104,7 +104,7 @@ impl Target {
     /// Whether Sayso may be installed at `site`, even if its files no longer parse.
     pub fn has_left_traces(self, paths: &Paths, site: &Site) -> bool {
         let hooks = fs::read(self.installer.hooks_file(site)).unwrap_or_default();
-        self.is_recorded(paths, site) || String::from_utf8_lossy(&hooks).contains("sayso-hook")
+        self.was_installed_at(paths, site) || String::from_utf8_lossy(&hooks).contains("sayso-hook")
     }
 
     /// Sayso's hooks, as they are on disk.
@@ -118,18 +118,18 @@ impl Target {
         hooks
     }
 
-    fn record(self, paths: &Paths, site: &Site, installed: bool) -> anyhow::Result<()> {
-        let before = read_record(paths);
-        let mut record = before.clone();
-        let sites = record.entry(self.name().into()).or_default();
+    fn save_site(self, paths: &Paths, site: &Site, installed: bool) -> anyhow::Result<()> {
+        let before = read_sites(paths);
+        let mut all = before.clone();
+        let sites = all.entry(self.name().into()).or_default();
         sites.retain(|known| known.folder != site.folder);
         sites.extend(installed.then(|| site.clone()));
-        record.retain(|_, sites| !sites.is_empty());
-        if record == before {
+        all.retain(|_, sites| !sites.is_empty());
+        if all == before {
             return Ok(());
         }
-        files::replace(&record_file(paths), &serde_json::to_string(&record)?)
-            .with_context(|| format!("cannot write {}", record_file(paths).display()))
+        files::replace(&sites_file(paths), &serde_json::to_string(&all)?)
+            .with_context(|| format!("cannot write {}", sites_file(paths).display()))
     }
 }
 
@@ -153,11 +153,10 @@ fn hook_command(paths: &Paths) -> anyhow::Result<HookCommand> {
     Ok(HookCommand { binary: hook_binary()?, socket: paths.socket() })
 }
 
-fn record_file(paths: &Paths) -> PathBuf {
+fn sites_file(paths: &Paths) -> PathBuf {
     paths.receipts().join("sites.json")
 }
 
-fn read_record(paths: &Paths) -> Record {
-    let saved = fs::read(record_file(paths)).ok();
-    saved.and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
+fn read_sites(paths: &Paths) -> Sites {
+    files::read_json(&sites_file(paths)).unwrap_or_default()
 }

@@ -120,7 +120,7 @@ impl Plan {
                 None => file.take_out(without)?,
             }
         }
-        self.target.record(paths, &self.site, self.installs)
+        self.target.save_site(paths, &self.site, self.installs)
     }
 }
 

@@ -13,7 +13,8 @@ use sayso_protocol::paths::Paths;
 use sayso_protocol::{clock, restart};
 use tokio::signal::unix::{self, SignalKind};
 
-use super::{Build, Running, check_settings, log};
+use super::{Build, Running, log};
+use crate::config::Config;
 
 /// Set for a daemon that `sayso start` started.
 pub const IN_BACKGROUND: &str = "SAYSO_IN_BACKGROUND";
@@ -83,7 +84,7 @@ async fn upgraded(paths: &Paths, running: &Build) {
         }
         let tried =
             tokio::process::Command::new(&now.path).arg("--version").stdout(Stdio::null()).status().await;
-        if tried.is_ok_and(|status| status.success()) && check_settings(paths).is_ok() {
+        if tried.is_ok_and(|status| status.success()) && Config::check(paths).is_ok() {
             return;
         }
         tracing::warn!("{} has changed, but would not start; the old version goes on", now.path.display());

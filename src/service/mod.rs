@@ -14,6 +14,7 @@ use std::{env, thread};
 use anyhow::{Context, bail, ensure};
 pub use manager::Manager;
 use rustix::process::{Pid, Signal, kill_process};
+use sayso_gate::files;
 use sayso_protocol::paths::Paths;
 use sayso_protocol::restart;
 use serde::{Deserialize, Serialize};
@@ -63,7 +64,7 @@ impl Running {
     }
 
     fn last(paths: &Paths) -> Option<Self> {
-        serde_json::from_slice(&fs::read(paths.lock()).ok()?).ok()
+        files::read_json(&paths.lock())
     }
 
     fn signal(&self, signal: Signal) -> anyhow::Result<()> {
@@ -78,7 +79,7 @@ impl Running {
 
 /// Returns once the gate answers.
 pub fn start(paths: &Paths, manager: Manager) -> anyhow::Result<About> {
-    check_settings(paths)?;
+    Config::check(paths)?;
     let (previous, logged) = (Running::last(paths), log::length(paths));
     let child = manager.start(paths)?;
     await_start(paths, previous.as_ref(), logged, child).inspect_err(|_| manager.stop())
@@ -93,7 +94,7 @@ pub fn stop(paths: &Paths) -> anyhow::Result<()> {
 /// Hooks wait for the new daemon, and ask it again whatever the old one left unanswered.
 pub fn restart(paths: &Paths, running: &Running, manager: Manager) -> anyhow::Result<About> {
     // A daemon that works is worth more than one that cannot start.
-    check_settings(paths)?;
+    Config::check(paths)?;
     let socket = paths.socket();
     restart::announce(&socket)?;
     let restarted = if running.in_background {
@@ -105,10 +106,6 @@ pub fn restart(paths: &Paths, running: &Running, manager: Manager) -> anyhow::Re
             .and_then(|()| await_start(paths, Some(running), log::length(paths), None))
     };
     restarted.inspect_err(|_| restart::call_off(&socket))
-}
-
-fn check_settings(paths: &Paths) -> anyhow::Result<()> {
-    Config::default().or_file(&paths.settings())?.notify.settings().map(drop)
 }
 
 fn end(paths: &Paths) -> anyhow::Result<()> {

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
+
 /// Creates `folder` and its missing parents, for the owner alone.
 pub fn create_private_folder(folder: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder)
@@ -30,4 +32,9 @@ pub fn replace_if(path: &Path, content: &str, last_look: impl FnOnce() -> io::Re
     last_look()?;
     draft.persist(&path)?;
     Ok(())
+}
+
+/// One of Sayso's own files. `None` if it is missing or damaged.
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    serde_json::from_slice(&fs::read(path).ok()?).ok()
 }

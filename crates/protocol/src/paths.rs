@@ -75,6 +75,14 @@ impl Paths {
         self.data.join("member.json")
     }
 
+    pub fn has_joined_as_gate(&self) -> bool {
+        self.gate_enrolment().exists()
+    }
+
+    pub fn has_joined_as_member(&self) -> bool {
+        self.member_enrolment().exists()
+    }
+
     /// The policies that the shared desk last sent.
     pub fn spaces(&self) -> PathBuf {
         self.data.join("spaces.json")

@@ -26,7 +26,7 @@ pub fn findings(paths: &Paths, target: Target, project: &[PathBuf], is_running: 
         } else if !hooks.is_empty() {
             is_installed = true;
             findings.extend(at_site(paths, target, site, project, is_running));
-        } else if target.is_recorded(paths, site) {
+        } else if target.was_installed_at(paths, site) {
             findings
                 .push(Finding::fault(format!("Sayso's hooks are gone from {}", file.display()), &install));
         } else if index == 0 && target.is_present(paths) {

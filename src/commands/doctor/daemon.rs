@@ -10,20 +10,20 @@ use sayso_protocol::paths::Paths;
 use crate::client::Client;
 use crate::commands::service::keeper;
 use crate::config::Config;
-use crate::dialogue::counted;
 use crate::installation;
 use crate::service::{Build, Running, log};
+use crate::terminal::counted;
 
 const RETEST: &str = "`sayso devices test` tries every channel again.";
 
 pub fn findings(paths: &Paths) -> Vec<Finding> {
     let mut findings = Vec::new();
     let (running, client) = (Running::find(paths), Client::connect(paths));
-    let is_member = paths.member_enrolment().exists();
+    let is_member = paths.has_joined_as_member();
     if is_only_member(paths) {
         return membership(client);
     }
-    let is_gate = paths.gate_enrolment().exists();
+    let is_gate = paths.has_joined_as_gate();
     let about = match &client {
         Err(error) if !is_gate => Err(anyhow::anyhow!("{error:#}")),
         _ => crate::client::probe(paths),
@@ -51,9 +51,7 @@ pub fn findings(paths: &Paths) -> Vec<Finding> {
     if let Err(error) = installation::hook_binary() {
         findings.push(Finding::fault(format!("{error:#}"), "Install Sayso again."));
     }
-    if let Err(error) =
-        Config::default().or_file(&paths.settings()).and_then(|config| config.notify.settings())
-    {
+    if let Err(error) = Config::check(paths) {
         findings
             .push(Finding::fault(format!("{error:#}"), "Mend config.toml. Sayso cannot start until then."));
     }
@@ -75,8 +73,8 @@ pub fn findings(paths: &Paths) -> Vec<Finding> {
 
 /// Such a machine needs no daemon.
 pub fn is_only_member(paths: &Paths) -> bool {
-    paths.member_enrolment().exists()
-        && !paths.gate_enrolment().exists()
+    paths.has_joined_as_member()
+        && !paths.has_joined_as_gate()
         && installation::gated_agents(paths).is_empty()
 }
 

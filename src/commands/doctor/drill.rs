@@ -11,8 +11,9 @@ use sayso_protocol::paths::Paths;
 use sayso_protocol::socket::DRILL;
 use serde_json::{Value, json};
 
-use crate::dialogue::{counted, short};
+use crate::dialogue::short;
 use crate::installation::Target;
+use crate::terminal::counted;
 
 /// Without a daemon, only the first gate event is tried: it shows whether the hook is there to deny.
 pub fn findings(paths: &Paths, target: Target, site: &Site, folder: &Path, is_running: bool) -> Vec<Finding> {

@@ -15,8 +15,9 @@ use sayso_protocol::paths::Paths;
 use serde::Serialize;
 
 use super::Format;
-use crate::dialogue::{self, counted};
+use crate::dialogue;
 use crate::installation::Target;
+use crate::terminal::counted;
 use crate::{client, terminal};
 
 pub struct Area {
@@ -98,11 +99,11 @@ fn project(paths: &Paths) -> Vec<PathBuf> {
 
 /// The third level needs a relay under another account, and this command runs where the agents' files are.
 fn security_level(paths: &Paths) -> Finding {
-    if let Ok(Some(gate)) = super::enrolment::enrolment(&paths.gate_enrolment()) {
+    if let Ok(Some(gate)) = crate::enrolment::read(&paths.gate_enrolment()) {
         // The desk of a loopback address may be another user's, which cannot be told from here.
         let place =
             if gate.url.starts_with("https:") { "" } else { ", if that desk runs under another account" };
-        if !paths.member_enrolment().exists() {
+        if !paths.has_joined_as_member() {
             return Finding::ok(format!(
                 "Level: a separate desk{place}. This account holds no token that decides, so an agent cannot forge a \
                  decision at the desk, change its policy or erase its record. A hostile program here can still go \

@@ -86,7 +86,7 @@ impl Check {
                 space.name
             )]),
             None if rulebook.is_shared() => {}
-            None => crate::commands::enrolment::note_own_file(paths),
+            None => crate::enrolment::note_own_file(paths),
         }
         let problems = rulebook.state().1;
         super::warn(&problems);

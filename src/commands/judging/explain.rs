@@ -9,7 +9,7 @@ use sayso_protocol::words::Language;
 
 use super::outcome_style;
 use super::underline::{Mark, underline};
-use crate::terminal::{BOLD, DIM, risk_style, visible};
+use crate::terminal::{BOLD, DIM, risk_style, shortened};
 
 const MOST_EFFECTS: usize = 40;
 const MOST_CHARACTERS: usize = 200;
@@ -99,10 +99,7 @@ fn describe(out: &mut impl Write, number: &str, judged: &Judged) -> io::Result<(
 }
 
 fn brief(text: &str) -> String {
-    match text.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => visible(&text[..end]) + "…",
-        None => visible(text),
-    }
+    shortened(text, MOST_CHARACTERS)
 }
 
 fn width() -> usize {

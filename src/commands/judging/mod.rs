@@ -1,11 +1,11 @@
 //! The commands that read or change the policy. None of them needs the daemon, though a member's needs the desk.
 
-pub mod book;
 mod check;
 mod explain;
 mod mode;
 mod rule;
 mod underline;
+pub mod which;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -27,7 +27,7 @@ pub enum Command {
         #[command(subcommand)]
         command: rule::Command,
         #[command(flatten)]
-        which: book::Which,
+        which: which::Which,
     },
     /// Show or set how much passes unasked
     Mode(mode::ShowOrSet),

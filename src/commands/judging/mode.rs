@@ -12,7 +12,7 @@ use sayso_gate::rulebook::editing::{self, Draft};
 use sayso_protocol::paths::Paths;
 use serde_json::json;
 
-use super::book::{SpacePolicy, Which};
+use super::which::{SpacePolicy, Which};
 use crate::terminal::{self, BOLD, visible};
 
 #[derive(Args)]

@@ -11,8 +11,8 @@ use sayso_gate::rulebook::editing::{self, Draft};
 use sayso_protocol::paths::Paths;
 use serde::Serialize;
 
-use super::book::SpacePolicy;
 use super::outcome_style;
+use super::which::SpacePolicy;
 use crate::terminal::{self, DIM, visible};
 
 #[derive(Subcommand)]

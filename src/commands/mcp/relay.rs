@@ -69,9 +69,7 @@ pub struct Relay {
 
 impl Relay {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let log =
-            tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).log_internal_errors(false);
-        log.with_max_level(tracing::Level::WARN).init();
+        crate::terminal::start_log();
         let paths = match &self.data {
             Some(data) => {
                 Paths { data: std::path::absolute(data)?, home: PathBuf::new(), config: PathBuf::new() }

@@ -28,8 +28,8 @@ use self::sources::Source;
 use self::tally::Tally;
 use self::work::Job;
 use super::{Format, suggest};
-use crate::dialogue::{self, counted};
-use crate::terminal::{self, visible};
+use crate::dialogue;
+use crate::terminal::{self, counted, visible};
 
 /// The rules that a report shows unless it is asked for all.
 const USUAL_RULES: usize = 8;
@@ -71,7 +71,7 @@ struct Replayer<'a> {
 
 impl Replay {
     pub fn run(self, paths: &Paths) -> anyhow::Result<()> {
-        let read = |file: &Path| policies::read(file, &paths.home);
+        let read = |file: &Path| policies::read(file, paths);
         let policy = self.policy.as_deref().map_or_else(|| Ok(editing::document(paths)?), read)?;
         let other = self.compare.as_deref().map(read).transpose()?;
         let (replayer, sources) = (Replayer::new(paths), sources::find(&paths.home, &self.files)?);
@@ -105,7 +105,7 @@ pub fn offer(paths: &Paths, yes: bool) -> anyhow::Result<()> {
     if sources.is_empty() {
         return Ok(());
     }
-    super::setup::step("Your past sessions")?;
+    dialogue::step("Your past sessions")?;
     if !dialogue::agrees(yes, &question)? {
         return Ok(());
     }

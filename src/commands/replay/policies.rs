@@ -8,6 +8,8 @@ use anyhow::{Context, anyhow};
 use sayso_agents::text_file;
 use sayso_engine::policy::{Document, Place, Policy};
 use sayso_gate::disk::Disk;
+use sayso_gate::rulebook::editing;
+use sayso_protocol::paths::Paths;
 
 /// The first is the one that is reported on. A second is compared with it.
 pub struct Policies {
@@ -38,11 +40,8 @@ impl Policies {
     }
 }
 
-pub fn read(file: &Path, home: &Path) -> anyhow::Result<Document> {
+pub fn read(file: &Path, paths: &Paths) -> anyhow::Result<Document> {
     let text = text_file::read(file, text_file::OWN_MEBIBYTES)
         .with_context(|| format!("cannot read {}", file.display()))?;
-    let loaded = Policy::load(&text, &Place { home, facts: &Disk::default() });
-    loaded
-        .and_then(|_| Document::parse(&text))
-        .map_err(|problem| anyhow!(problem.report(file.display(), &text)))
+    Ok(editing::load(paths, file, &text)?)
 }

@@ -11,9 +11,9 @@ use sayso_protocol::words::Language;
 
 use super::tally::{Counts, Examples, Tally};
 use super::{Suggested, USUAL_RULES};
-use crate::commands::suggest::{self, excerpt};
+use crate::commands::suggest;
 use crate::dialogue::short;
-use crate::terminal::{self, BOLD, CAUTION, DANGER, DIM, GOOD};
+use crate::terminal::{self, BOLD, CAUTION, DANGER, DIM, GOOD, excerpt};
 
 const USUAL_ROWS: usize = 6;
 const EXAMPLE_WIDTH: usize = 84;

@@ -11,10 +11,10 @@ use sayso_desk::views::{Device, DeviceKind, Request, State};
 use sayso_protocol::paths::Paths;
 use serde_json::json;
 
-use super::step;
 use crate::client::Client;
 use crate::commands::pair::Pair;
 use crate::commands::subcommand;
+use crate::dialogue::step;
 use crate::terminal::{self, visible};
 use crate::{card, dialogue};
 

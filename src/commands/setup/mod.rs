@@ -15,7 +15,7 @@ use super::import::Found;
 use super::install::{self, Terms};
 use super::service::Start;
 use super::{doctor, replay};
-use crate::dialogue::{self, short};
+use crate::dialogue::{self, short, step};
 use crate::installation::{Plan, Target};
 use crate::terminal::{self, BOLD, DIM};
 
@@ -66,14 +66,14 @@ impl Setup {
         }
 
         // On a gate of a shared desk, the allow rules that a replay offers would do nothing.
-        let is_joined = paths.gate_enrolment().exists();
+        let is_joined = paths.has_joined_as_gate();
         if !self.no_import {
             optional("sayso import", import(paths, &gated, yes, is_first))?;
         }
         if is_first && !self.no_replay && !is_joined {
             optional("sayso replay", replay::offer(paths, yes))?;
         }
-        let can_answer = !is_joined || paths.member_enrolment().exists();
+        let can_answer = !is_joined || paths.has_joined_as_member();
         if can_answer {
             optional("sayso pair", self.first_approval.run(paths, yes))?;
         }
@@ -172,11 +172,6 @@ fn farewell(gated: &[Target], faults: usize, can_answer: bool) -> io::Result<()>
         ("sayso uninstall --all", "put everything back"),
     ];
     next.iter().try_for_each(|(command, why)| writeln!(out, "  {command:<22} {DIM}{why}{DIM:#}"))
-}
-
-pub fn step(title: &str) -> io::Result<()> {
-    writeln!(terminal::out())?;
-    dialogue::heading(title)
 }
 
 /// A step that fails does not end the set-up. `command` takes it up again.

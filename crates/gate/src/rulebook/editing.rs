@@ -119,7 +119,8 @@ fn written(paths: &Paths) -> io::Result<(PathBuf, String)> {
     Ok((paths.policy(), STARTER.to_owned()))
 }
 
-fn load(paths: &Paths, path: &Path, text: &str) -> io::Result<Document> {
+/// The document of a policy that loads. The error names `path` and the line.
+pub fn load(paths: &Paths, path: &Path, text: &str) -> io::Result<Document> {
     let loaded = Policy::load(text, &Place { home: &paths.home, facts: &Disk::default() });
     loaded
         .and_then(|_| Document::parse(text))

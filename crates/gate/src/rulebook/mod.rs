@@ -79,7 +79,7 @@ impl Rulebook {
     }
 
     fn new(paths: &Paths, writes: bool) -> Self {
-        let (disk, is_shared) = (Disk::default(), paths.gate_enrolment().exists());
+        let (disk, is_shared) = (Disk::default(), paths.has_joined_as_gate());
         let spaces =
             || Mutex::new(SpacePolicies::open(paths.spaces(), &Place { home: &paths.home, facts: &disk }));
         Self {

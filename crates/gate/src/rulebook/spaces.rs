@@ -34,7 +34,7 @@ pub struct SpacePolicies {
 
 impl SpacePolicies {
     pub fn open(cache: PathBuf, place: &Place) -> Self {
-        let cached = fs::read(&cache).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let cached = files::read_json(&cache);
         let off = Arc::new(Policy::load(OFF, place).unwrap_or_default());
         let problems =
             vec!["The desk has not sent its policy yet. Until it does, the mode is strict.".into()];

@@ -62,7 +62,7 @@ pub struct Wrap {
 
 impl Wrap {
     pub fn run(self, paths: &Paths) -> anyhow::Result<()> {
-        let deadline = Config::default().or_file(&paths.settings())?.deadline.unwrap_or(USUAL_DEADLINE);
+        let deadline = Config::saved(paths)?.deadline.unwrap_or(USUAL_DEADLINE);
         let text = |path: &Path| {
             path.to_str().map(str::to_owned).with_context(|| format!("{} is not UTF-8", path.display()))
         };
@@ -180,8 +180,7 @@ fn list_of_files(paths: &Paths) -> PathBuf {
 
 /// These may be in other projects, or where a variable that is no longer set had moved them.
 fn wrapped_files(paths: &Paths) -> Vec<ServerFile> {
-    let saved = fs::read(list_of_files(paths)).ok();
-    saved.and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
+    files::read_json(&list_of_files(paths)).unwrap_or_default()
 }
 
 fn save(paths: &Paths, plan: Plan) -> anyhow::Result<()> {

@@ -13,7 +13,6 @@ use sayso_desk::notify::Notifier;
 use sayso_desk::team::views::{NewInvitation, Role};
 use sayso_protocol::paths::Paths;
 use sayso_protocol::team::{FIRST_SPACE, desk_origin};
-use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::client::{self, Client};
@@ -78,14 +77,14 @@ impl SharedDesk {
         let database = (self.database.clone().or_else(|| env::var(DATABASE_VARIABLE).ok()))
             .with_context(|| format!("name the database with --database or {DATABASE_VARIABLE}"))?;
         let space = client::space().unwrap_or(FIRST_SPACE);
-        super::serve::start_log();
+        terminal::start_log();
         instance::prepare_process();
         tokio::runtime::Runtime::new()?.block_on(async {
             // The address may hold a password, so no message repeats it.
             let desk = Desk::open_shared(&database).await.context("cannot open the database")?;
             match self.command {
                 None => {
-                    let saved = Config::default().or_file(&Paths::from_env()?.settings())?;
+                    let saved = Config::saved(&Paths::from_env()?)?;
                     tokio::spawn(desk.clone().keep_up(self.keep_record.or(saved.keep_record)));
                     serve(desk, self.listen.unwrap_or(USUAL_ADDRESS), self.public_url, saved.notify).await
                 }
@@ -135,9 +134,7 @@ async fn serve(
             "{listen} would be plain HTTP on the network. Put a TLS proxy in front, and name it with --public-url."
         );
     }
-    let listener = TcpListener::bind(listen).await;
-    let listener =
-        listener.with_context(|| format!("cannot listen on {listen}; choose another with --listen"))?;
+    let listener = instance::bind_http(listen).await?;
     let address = Address::new(listener.local_addr()?, public_url.as_deref())?;
     let (url, mut terminate) = (address.url(), signal(SignalKind::terminate())?);
     // Nobody sits at this machine.

@@ -45,7 +45,7 @@ impl Join {
         let Some(spaces) = spaces else {
             files::replace(&paths.member_enrolment(), &enrolment).context("cannot save the enrolment")?;
             writeln!(out, "This terminal is now {BOLD}{name}{BOLD:#} at {url}.")?;
-            if paths.database().exists() && !paths.gate_enrolment().exists() {
+            if paths.database().exists() && !paths.has_joined_as_gate() {
                 writeln!(
                     out,
                     "This machine's agents still ask its own desk, which this terminal no longer answers. \
@@ -87,8 +87,8 @@ pub struct Leave {
 
 impl Leave {
     pub fn run(self, paths: &Paths) -> anyhow::Result<()> {
-        let as_member = !self.gate && paths.member_enrolment().exists();
-        let as_gate = !self.member && paths.gate_enrolment().exists();
+        let as_member = !self.gate && paths.has_joined_as_member();
+        let as_gate = !self.member && paths.has_joined_as_gate();
         ensure!(as_member || as_gate, "There is nothing to leave: this machine has not joined in that way.");
         dialogue::confirm(self.yes, "Leave the shared desk? Coming back takes a new code.")?;
         if as_member {
@@ -143,28 +143,4 @@ fn remove(file: &Path) -> anyhow::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         removed => removed.with_context(|| format!("cannot remove {}", file.display())),
     }
-}
-
-/// What `sayso join` saved in `file`, if anything.
-pub fn enrolment(file: &Path) -> anyhow::Result<Option<Enrolment>> {
-    match fs::read(file) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        read => (|| anyhow::Ok(Some(serde_json::from_slice(&read?)?)))()
-            .with_context(|| format!("cannot read {}; run `sayso join` again", file.display())),
-    }
-}
-
-/// For every command that reads or changes the policy's file, so that nobody takes that for a space's policy.
-pub fn note_own_file(paths: &Paths) {
-    let effect = match (paths.gate_enrolment().exists(), paths.member_enrolment().exists()) {
-        (true, _) => {
-            "It can only tighten the space's policy, so its allow rules and a looser mode do nothing."
-        }
-        (false, true) => "No gate of the shared desk follows it.",
-        (false, false) => return,
-    };
-    eprintln!(
-        "sayso: This is about this machine's own {}. {effect}",
-        visible(&paths.policy().to_string_lossy())
-    );
 }

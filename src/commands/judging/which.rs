@@ -9,7 +9,7 @@ use sayso_engine::policy::edit::Change;
 use sayso_protocol::paths::Paths;
 
 use crate::client::{self, Client};
-use crate::commands::enrolment::note_own_file;
+use crate::enrolment::note_own_file;
 use crate::terminal::visible;
 
 #[derive(Args, Clone, Copy, Default)]
@@ -24,7 +24,7 @@ pub struct SpacePolicy(Client);
 impl Which {
     /// `None` for the file. On a machine that has joined, it says which of the two it is.
     pub fn space(self, paths: &Paths) -> anyhow::Result<Option<SpacePolicy>> {
-        if self.local || !paths.member_enrolment().exists() {
+        if self.local || !paths.has_joined_as_member() {
             ensure!(client::space().is_none(), "--space takes a member's terminal, and no --local.");
             note_own_file(paths);
             return Ok(None);
