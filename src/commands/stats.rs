@@ -17,7 +17,7 @@ use crate::terminal::{self, BOLD, CAUTION, DIM, GOOD, date, shortened, visible};
 
 const BAR_WIDTH: i64 = 20;
 const NAME_WIDTH: usize = 70;
-const MOST_SHARES: usize = 10;
+const MAX_SHARES: usize = 10;
 const HEADS: &str = "  passed approved  denied expired blocked";
 
 #[derive(Args)]
@@ -145,7 +145,7 @@ fn shares(out: &mut impl Write, title: &str, shares: &[Share]) -> io::Result<()>
     if !shares.is_empty() {
         writeln!(out, "\n{BOLD}{title:<8}{BOLD:#}{DIM} calls   asked       waited{DIM:#}")?;
     }
-    for Share { name, counts } in shares.iter().take(MOST_SHARES) {
+    for Share { name, counts } in shares.iter().take(MAX_SHARES) {
         let name = if name.is_empty() { "(no project)".into() } else { shortened(name, NAME_WIDTH) };
         writeln!(
             out,

@@ -41,7 +41,9 @@ pub trait Agent: Sync {
     }
 
     /// The input that makes the agent act on `amendment`.
-    fn amended(&self, proposal: &Proposal, amendment: Amendment) -> serde_json::Value;
+    fn amended(&self, proposal: &Proposal, amendment: Amendment) -> serde_json::Value {
+        payload::amended(proposal, amendment)
+    }
 
     /// What the hook prints, after a call, to give the model `note` beside the call's result.
     fn add_to_result(&self, succeeded: bool, note: &str) -> Output;

@@ -23,7 +23,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const CATCH_UP_PATIENCE: Duration = Duration::from_secs(2);
 const REMOTE_CATCH_UP_PATIENCE: Duration = Duration::from_millis(500);
 /// With more gates than this, a reader does not wait, and the record is a fraction of a second behind.
-const MOST_CAUGHT_UP: usize = 16;
+const MAX_CAUGHT_UP: usize = 16;
 
 /// The errands that a gate has yet to answer. Their numbers are random, so no other gate or desk can name one.
 #[derive(Default)]
@@ -102,7 +102,7 @@ impl Desk {
             return drop(self.call("", CATCH_UP_PATIENCE, |number| Down::CatchUp { number }).await);
         }
         let gates = self.gates.linked(|_| true);
-        if gates.len() <= MOST_CAUGHT_UP {
+        if gates.len() <= MAX_CAUGHT_UP {
             self.catch_up_with(&gates).await;
         }
     }

@@ -13,7 +13,7 @@ use crate::team::views::Origin;
 use crate::{Desk, Error};
 
 /// How many machines are asked about a space's servers.
-const MOST_ASKED: usize = 32;
+const MAX_ASKED: usize = 32;
 
 type Marks = Vec<(String, Option<Review>)>;
 
@@ -99,7 +99,7 @@ impl Desk {
             found.sort();
             gates.extend(found);
         }
-        gates.truncate(MOST_ASKED);
+        gates.truncate(MAX_ASKED);
         if gates.is_empty() { Err(crate::errands::no_gate()) } else { Ok(gates) }
     }
 }

@@ -5,7 +5,7 @@ use sayso_engine::{Action, Call, PatchedFile};
 use sayso_protocol::policy::{Outline, subject_of};
 use serde_json::{Map, Value};
 
-const MOST_ARGUMENTS: usize = 32;
+const MAX_ARGUMENTS: usize = 32;
 const NAME_BYTES: usize = 64;
 /// For one argument, and for all of a call's.
 const VALUE_BYTES: usize = 512;
@@ -29,7 +29,7 @@ fn exact(call: &Call, kept: &str) -> Option<Outline> {
     let mut outline =
         Outline { action, subject_in: None, arguments: Map::new(), omitted: Vec::new(), glimpse: Map::new() };
     let arguments = call.input.as_object()?;
-    if arguments.len() > MOST_ARGUMENTS || !arguments.keys().all(|name| is_plain(name, NAME_BYTES)) {
+    if arguments.len() > MAX_ARGUMENTS || !arguments.keys().all(|name| is_plain(name, NAME_BYTES)) {
         outline.omitted.push("*".into());
         return Some(outline);
     }

@@ -21,7 +21,8 @@ const PROGRESS_EVERY: Duration = Duration::from_secs(5);
 /// The gate ends a wait at its deadline. This much later the relay does so itself.
 const DEADLINE_GRACE: Millis = 3000;
 
-pub type Errand = Pin<Box<dyn Future<Output = ()> + Send>>;
+/// What has to be done before a call can be judged.
+pub type Preparation = Pin<Box<dyn Future<Output = ()> + Send>>;
 
 /// Who sent a message, and the way back to them.
 pub struct Caller {
@@ -104,7 +105,7 @@ pub async fn admit(
     relay: &Arc<Relay>,
     message: Message,
     caller: &mut Caller,
-    first: Option<Errand>,
+    first: Option<Preparation>,
 ) -> Option<Admitted> {
     let cancels_held = message.cancels.as_ref().is_some_and(|id| relay.callers.cancel(&caller.session, id));
     if cancels_held || relay.chats.take_response(&message) {
@@ -154,7 +155,11 @@ struct Call<'a> {
 
 impl Call<'_> {
     /// The error is the response that the client gets, if it gets one.
-    async fn wait(&mut self, caller: &mut Caller, first: Option<Errand>) -> Result<(), Option<bytes::Bytes>> {
+    async fn wait(
+        &mut self,
+        caller: &mut Caller,
+        first: Option<Preparation>,
+    ) -> Result<(), Option<bytes::Bytes>> {
         if let Some(first) = first {
             first.await;
         }

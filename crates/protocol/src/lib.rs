@@ -3,6 +3,7 @@
 mod cause;
 pub mod clock;
 pub mod errand;
+pub mod hosts;
 pub mod ids;
 pub mod journal;
 pub mod link;

@@ -1,13 +1,14 @@
 //! What a shared desk tells its gates, and what a machine keeps of its enrolment.
 
-use std::net::IpAddr;
 use std::path::Path;
 
 use sayso_engine::Mode;
 use sayso_engine::mcp::server_key;
 use serde::{Deserialize, Serialize};
-use url::{Host, Url};
+use url::Url;
 use utoipa::ToSchema;
+
+use crate::hosts::is_loopback;
 
 /// The space of one person's desk, and the first of a team's.
 pub const FIRST_SPACE: &str = "default";
@@ -126,13 +127,8 @@ pub fn desk_origin(text: &str) -> Result<String, String> {
         .ok_or_else(|| {
             format!("`{text}` is not a desk's address; write it like https://sayso.example.com")
         })?;
-    let is_loopback = match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(ip)) => IpAddr::from(ip).is_loopback(),
-        Some(Host::Ipv6(ip)) => IpAddr::from(ip).is_loopback(),
-        None => false,
-    };
-    if url.scheme() == "http" && !is_loopback {
+
+    if url.scheme() == "http" && !url.host_str().is_some_and(is_loopback) {
         return Err(format!(
             "{origin} is plain HTTP, which others could read and change; use the desk's https address"
         ));

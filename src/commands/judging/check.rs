@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use super::explain::explain;
 use crate::terminal;
 
-const MOST_STDIN_MEBIBYTES: u64 = 16;
+const MAX_STDIN_MEBIBYTES: u64 = 16;
 
 #[derive(Args)]
 #[command(group(ArgGroup::new("call").args(["command", "read", "write", "fetch", "mcp"])))]
@@ -145,9 +145,9 @@ impl Check {
 }
 
 fn read_stdin() -> anyhow::Result<String> {
-    let (mut command, most) = (String::new(), MOST_STDIN_MEBIBYTES << 20);
+    let (mut command, most) = (String::new(), MAX_STDIN_MEBIBYTES << 20);
     let size = io::stdin().take(most + 1).read_to_string(&mut command).context("cannot read the command")?;
-    ensure!(size as u64 <= most, "the command is larger than {MOST_STDIN_MEBIBYTES} MiB");
+    ensure!(size as u64 <= most, "the command is larger than {MAX_STDIN_MEBIBYTES} MiB");
     ensure!(size > 0, "give a command: sayso check -- 'git push'");
     Ok(command.strip_suffix('\n').unwrap_or(&command).to_owned())
 }

@@ -11,8 +11,8 @@ use super::outcome_style;
 use super::underline::{Mark, underline};
 use crate::terminal::{BOLD, DIM, risk_style, shortened};
 
-const MOST_EFFECTS: usize = 40;
-const MOST_CHARACTERS: usize = 200;
+const MAX_EFFECTS: usize = 40;
+const MAX_CHARACTERS: usize = 200;
 
 pub fn explain(out: &mut impl Write, call: &Call, verdict: &Verdict) -> io::Result<()> {
     let (effects, more) = most_telling(verdict);
@@ -51,7 +51,7 @@ fn most_telling(verdict: &Verdict) -> (Vec<&Judged>, usize) {
     // "Only looks" is untrue beside another effect of the same command.
     let mut described = HashSet::new();
     effects.retain(|judged| described.insert(judged.effect.span) || !only_looks(judged));
-    let more = effects.split_off(MOST_EFFECTS.min(effects.len())).len();
+    let more = effects.split_off(MAX_EFFECTS.min(effects.len())).len();
     effects.sort_by_key(|judged| judged.effect.span.map(|Span { start, end }| (start, Reverse(end))));
     (effects, more)
 }
@@ -99,7 +99,7 @@ fn describe(out: &mut impl Write, number: &str, judged: &Judged) -> io::Result<(
 }
 
 fn brief(text: &str) -> String {
-    shortened(text, MOST_CHARACTERS)
+    shortened(text, MAX_CHARACTERS)
 }
 
 fn width() -> usize {

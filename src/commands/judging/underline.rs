@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::terminal::{DIM, visible};
 
 /// Of a longer command, only the rows where a mark begins are shown.
-const MOST_ROWS: usize = 30;
+const MAX_ROWS: usize = 30;
 
 pub struct Mark {
     pub number: usize,
@@ -23,7 +23,7 @@ pub fn underline(out: &mut impl Write, command: &str, marks: &[Mark], width: usi
     let rows = rows(command, width);
     let mut is_skipping = false;
     for (index, row) in rows.iter().enumerate() {
-        if rows.len() <= MOST_ROWS || index == 0 || marks.iter().any(|mark| row.contains(&mark.span.start)) {
+        if rows.len() <= MAX_ROWS || index == 0 || marks.iter().any(|mark| row.contains(&mark.span.start)) {
             writeln!(out, "  {}", shown(&command[row.clone()]))?;
             for lane in lanes(command, row, marks) {
                 writeln!(out, "  {}", lane.text)?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{Claude, NAME, SETTINGS_FOLDER, reply, rules};
-use crate::install::hook_table::{self, BOM, NOTICE_SECONDS, WAIT_SECONDS, quote};
+use crate::install::hook_table::{self, BOM, NOTICE_SECONDS, quote, waiting};
 use crate::install::own_file::{TIGHTENERS, tightener};
 use crate::install::{
     Client, Draft, Finding, HookCommand, InstallError, Installer, NativeRule, Program, SettingsError, Site,
@@ -146,10 +146,7 @@ fn command_file(site: &Site, word: &str) -> PathBuf {
 
 fn handlers(hook: &HookCommand) -> Result<Vec<(&'static str, Value)>, SettingsError> {
     let line = hook.line(NAME)?;
-    let waiting = |command: String| {
-        json!({"type": "command", "command": command, "timeout": WAIT_SECONDS, "onFailure": "block",
-               "statusMessage": "Waiting for Sayso"})
-    };
+
     // `|| true`, because an exit code of 2 would swallow the prompt or keep the turn going.
     let notice = json!({"type": "command", "command": format!("{line} --event notice || true"), "timeout": NOTICE_SECONDS});
     let denial = quote(&reply::respond(Stage::Gate, &Response::Deny(hook_table::broken_hook(NAME))).stdout)?;

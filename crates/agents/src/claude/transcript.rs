@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use crate::payload::rows_backwards;
 
 /// A subagent's rows are in a file of its own, which only its last event names.
 pub fn file(session_transcript: &Path, subagent: Option<&str>) -> PathBuf {
@@ -14,7 +14,7 @@ pub fn file(session_transcript: &Path, subagent: Option<&str>) -> PathBuf {
 
 /// The agent's last text since the user's last message.
 pub fn last_said(tail: &str) -> Option<String> {
-    for row in tail.lines().rev().filter_map(|line| serde_json::from_str::<Value>(line).ok()) {
+    for row in rows_backwards(tail) {
         let content = &row["message"]["content"];
         let mut blocks = content.as_array().into_iter().flatten();
         match row["type"].as_str() {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::{Codex, NAME, SETTINGS_FOLDER, config, rules, trust};
-use crate::install::hook_table::{self, NOTICE_SECONDS, WAIT_SECONDS};
+use crate::install::hook_table::{self, NOTICE_SECONDS, WAIT_SECONDS, waiting};
 use crate::install::own_file::{MARK, TIGHTENERS, tightener};
 use crate::install::{
     Client, Draft, Finding, Handler, HookCommand, InstallError, Installer, NativeRule, Program,
@@ -183,10 +183,7 @@ fn handlers(hook: &HookCommand) -> Result<Vec<(&'static str, Value)>, SettingsEr
     let line = hook.line(NAME)?;
     // Codex hands the command to the login shell. Words in single quotes are all that fish and csh share with sh.
     let command = |script: &str, flags: &str| format!("/bin/sh -c '{script}' sh {line}{flags}");
-    let waiting = |command: String| {
-        json!({"type": "command", "command": command, "timeout": WAIT_SECONDS, "onFailure": "block",
-               "statusMessage": "Waiting for Sayso"})
-    };
+
     let checked = hook_table::fail_closed("\"$@\"", &format!("echo {} >&2", hook_table::broken_hook(NAME)));
     // An exit code of 2 would swallow the prompt or keep the turn going.
     let notice = |event: &str, timeout: u32| json!({"type": "command", "command": command("\"$@\" || true", &format!(" --event {event}")), "timeout": timeout});

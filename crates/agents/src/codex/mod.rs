@@ -16,7 +16,7 @@ mod trust;
 
 use crate::history::History;
 use crate::install::Installer;
-use crate::{Agent, Amendment, Event, Hook, Output, Proposal, Response, Stage, UnreadablePayload};
+use crate::{Agent, Event, Hook, Output, Proposal, Response, Stage, UnreadablePayload};
 
 const NAME: &str = "codex";
 const SETTINGS_FOLDER: &str = "CODEX_HOME";
@@ -38,10 +38,6 @@ impl Agent for Codex {
 
     fn respond(&self, stage: Stage, response: &Response) -> Output {
         reply::respond(stage, response)
-    }
-
-    fn amended(&self, proposal: &Proposal, amendment: Amendment) -> serde_json::Value {
-        crate::payload::amended(proposal, amendment)
     }
 
     fn add_to_result(&self, _succeeded: bool, note: &str) -> Output {

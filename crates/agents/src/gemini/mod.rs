@@ -12,7 +12,7 @@ mod transcript;
 
 use crate::history::History;
 use crate::install::Installer;
-use crate::{Agent, Amendment, Event, Hook, Output, Proposal, Response, Stage, UnreadablePayload};
+use crate::{Agent, Event, Hook, Output, Proposal, Response, Stage, UnreadablePayload};
 
 const NAME: &str = "gemini";
 /// Stands in for the home folder, so `.gemini` is below it.
@@ -46,10 +46,6 @@ impl Agent for Gemini {
         let marked =
             cleared.and_then(|input| pass::added(proposal.pass.as_ref()?, &proposal.call.tool, input));
         reply::respond(marked.map(Response::AllowAs).as_ref().unwrap_or(response))
-    }
-
-    fn amended(&self, proposal: &Proposal, amendment: Amendment) -> serde_json::Value {
-        crate::payload::amended(proposal, amendment)
     }
 
     fn add_to_result(&self, _succeeded: bool, note: &str) -> Output {

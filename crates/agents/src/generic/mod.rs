@@ -7,8 +7,7 @@ use serde_json::{Value, json};
 use crate::payload::{Arguments, Payload, mcp};
 use crate::reply::{refuse, say};
 use crate::{
-    Agent, Amendment, Event, Finish, Happening, Hook, Output, Proposal, Response, Stage, Turn,
-    UnreadablePayload,
+    Agent, Event, Finish, Happening, Hook, Output, Proposal, Response, Stage, Turn, UnreadablePayload,
 };
 
 const NAME: &str = "generic";
@@ -91,10 +90,6 @@ impl Agent for Generic {
                 refuse(&json!({"decision": "block", "reason": why}), why)
             }
         }
-    }
-
-    fn amended(&self, proposal: &Proposal, amendment: Amendment) -> Value {
-        crate::payload::amended(proposal, amendment)
     }
 
     fn add_to_result(&self, _succeeded: bool, note: &str) -> Output {

@@ -94,10 +94,10 @@ pub(crate) fn row<'a, T: Deserialize<'a>>(line: &'a [u8], call_mark: &str) -> Re
 pub(crate) struct Recent(VecDeque<String>);
 
 impl Recent {
-    const MOST: usize = 256;
+    const CAPACITY: usize = 256;
 
     pub fn add(&mut self, text: String) {
-        self.0.truncate(Self::MOST - 1);
+        self.0.truncate(Self::CAPACITY - 1);
         self.0.push_front(text);
     }
 

@@ -63,6 +63,11 @@ pub fn fail_closed(line: &str, otherwise: &str) -> String {
     )
 }
 
+/// A hook that may wait for a person, and that blocks the call if it fails. Claude Code and Codex write it alike.
+pub(crate) fn waiting(command: String) -> Value {
+    json!({"type": "command", "command": command, "timeout": WAIT_SECONDS, "onFailure": "block", "statusMessage": "Waiting for Sayso"})
+}
+
 /// What the model is told when the hook itself cannot answer. It has no character that a shell reads.
 pub fn broken_hook(agent: &str) -> String {
     format!(

@@ -1,10 +1,10 @@
 //! Calls to outside services. Their addresses hold secrets, so no failure names one.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
+use sayso_protocol::hosts::is_loopback;
 use tokio::sync::oneshot;
 use ureq::http::{Request, StatusCode, header, request};
 use ureq::tls::TlsConfig;
@@ -134,8 +134,4 @@ fn call(request: Request<Vec<u8>>, patience: Duration) -> Result<Reply, ureq::Er
         retry_after: seconds.map(Duration::from_secs),
         body: body.with_config().limit(MAX_REPLY).lossy_utf8(true).read_to_string()?,
     })
-}
-
-fn is_loopback(host: &str) -> bool {
-    host == "localhost" || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }

@@ -12,7 +12,7 @@ use super::views::RuleChoices;
 use crate::store::PastCall;
 use crate::{Desk, Error};
 
-const MOST_CHOICES: usize = 200;
+const MAX_CHOICES: usize = 200;
 /// As much of a command as is searched for programs, and the longest value offered.
 const COMMAND_BYTES: usize = 400;
 
@@ -42,7 +42,7 @@ fn commonest(past: &[PastCall], values: impl Fn(&PastCall) -> Vec<&str>) -> Vec<
     }
     let mut counts = Vec::from_iter(counts);
     counts.sort_by_key(|(_, count)| Reverse(*count));
-    counts.into_iter().take(MOST_CHOICES).map(|(value, _)| value.to_owned()).collect()
+    counts.into_iter().take(MAX_CHOICES).map(|(value, _)| value.to_owned()).collect()
 }
 
 fn action(call: &PastCall) -> Option<&Action> {

@@ -13,8 +13,8 @@ use crate::team::Caller;
 use crate::{Desk, Error};
 
 pub(super) const LATEST_CALLS: u32 = 2000;
-const MOST_SHIFTS: usize = 100;
-const MOST_UNJUDGED: usize = 20;
+const MAX_SHIFTS: usize = 100;
+const MAX_UNJUDGED: usize = 20;
 
 impl Desk {
     pub(crate) async fn try_sample(&self, caller: &Caller, sample: Sample) -> Result<Trial, Error> {
@@ -43,8 +43,8 @@ impl Desk {
             impact.count(call, trial);
         }
         impact.shifts.sort_by_key(|shift| (shift.after > shift.before, Reverse((shift.risk, shift.count))));
-        impact.shifts.truncate(MOST_SHIFTS);
-        impact.unjudged_subjects.truncate(MOST_UNJUDGED);
+        impact.shifts.truncate(MAX_SHIFTS);
+        impact.unjudged_subjects.truncate(MAX_UNJUDGED);
         Ok(impact)
     }
 

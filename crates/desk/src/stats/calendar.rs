@@ -8,9 +8,9 @@ use super::views::{Period, StatsQuery, Step};
 use crate::Error;
 
 const HOUR: Millis = 60 * 60 * 1000;
-const MOST_DAYS: i64 = 62;
-const MOST_MONTHS: i64 = 60;
-const MOST_YEARS: i64 = 60;
+const MAX_DAYS: i64 = 62;
+const MAX_MONTHS: i64 = 60;
+const MAX_YEARS: i64 = 60;
 
 pub fn zone(query: &StatsQuery) -> Result<TimeZone, Error> {
     let fixed = query.offset.and_then(|minutes| Offset::from_seconds(i32::from(minutes) * 60).ok());
@@ -38,9 +38,9 @@ pub fn edges(
         Period::Week => (Step::Day, 7),
         Period::Month => (Step::Day, 30),
         Period::Year => (Step::Month, 12),
-        Period::All if days <= MOST_DAYS => (Step::Day, days.max(7)),
-        Period::All if months < MOST_MONTHS => (Step::Month, months + 1),
-        Period::All => (Step::Year, (years + 1).min(MOST_YEARS)),
+        Period::All if days <= MAX_DAYS => (Step::Day, days.max(7)),
+        Period::All if months < MAX_MONTHS => (Step::Month, months + 1),
+        Period::All => (Step::Year, (years + 1).min(MAX_YEARS)),
     };
     let edge = |ahead: i64| {
         let day = match step {

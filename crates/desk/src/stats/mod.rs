@@ -17,7 +17,7 @@ use crate::{Desk, Error};
 
 /// How long a reader spends on sums that lag, before it takes the rest as they are.
 const REFRESH_PATIENCE: Duration = Duration::from_secs(1);
-const MOST_REFRESHED: i64 = 1000;
+const MAX_REFRESHED: i64 = 1000;
 
 impl Desk {
     pub(crate) async fn stats(&self, space: &str, query: &StatsQuery) -> Result<Stats, Error> {
@@ -77,8 +77,8 @@ impl Desk {
     /// Returns the time before which sums may still lag.
     async fn refresh_sums(&self) -> Result<Millis, Error> {
         let start = Instant::now();
-        for (stale, number) in self.store.stale_quarters(i64::MAX, MOST_REFRESHED).await?.iter().zip(1..) {
-            if start.elapsed() > REFRESH_PATIENCE || number == MOST_REFRESHED {
+        for (stale, number) in self.store.stale_quarters(i64::MAX, MAX_REFRESHED).await?.iter().zip(1..) {
+            if start.elapsed() > REFRESH_PATIENCE || number == MAX_REFRESHED {
                 return Ok((stale.quarter + 1) * QUARTER);
             }
             self.store.refresh_quarter(stale.quarter).await?;

@@ -20,7 +20,7 @@ const IDS_A_QUARTER: i64 = 1 << 32;
 const INDEXED_AT_ONCE: i64 = 200;
 const FOUND_AT_ONCE: i64 = 64;
 /// A search of one or two characters that starts more trigrams than this is common enough to need no index.
-const MOST_TRIGRAMS: i64 = 64;
+const MAX_TRIGRAMS: i64 = 64;
 
 /// Newest first. They are all that there are down to `floor`.
 pub(super) struct Candidates {
@@ -89,10 +89,10 @@ impl Store {
         let select =
             query_scalar("SELECT term FROM record_trigrams WHERE term >= $1 AND term <= $2 LIMIT $3");
         let start = search.to_ascii_lowercase();
-        let select = select.bind(start.clone()).bind(format!("{start}{0}{0}", char::MAX)).bind(MOST_TRIGRAMS);
+        let select = select.bind(start.clone()).bind(format!("{start}{0}{0}", char::MAX)).bind(MAX_TRIGRAMS);
         let trigrams: Vec<String> = select.fetch_all(&self.pool).await?;
         let phrases = trigrams.iter().chain([&start]).map(|trigram| quoted(trigram));
-        Ok(((trigrams.len() as i64) < MOST_TRIGRAMS).then(|| Vec::from_iter(phrases).join(" OR ")))
+        Ok(((trigrams.len() as i64) < MAX_TRIGRAMS).then(|| Vec::from_iter(phrases).join(" OR ")))
     }
 
     pub(super) async fn candidates(

@@ -13,7 +13,7 @@ use super::quarters::{QUARTER, key};
 use crate::Error;
 use crate::stats::views::{Counts, Frequent};
 
-const MOST_FREQUENT: usize = 10;
+const MAX_FREQUENT: usize = 10;
 
 /// Which calls to sum.
 #[derive(Clone)]
@@ -69,7 +69,7 @@ impl Store {
 
     /// What was most often `approved`, or `denied`.
     pub async fn frequent(&self, slice: &Slice<'_>, kind: &'static str) -> Result<Vec<Frequent>, Error> {
-        let most = self.answers(slice, kind, MOST_FREQUENT as i64).await?;
+        let most = self.answers(slice, kind, MAX_FREQUENT as i64).await?;
         Ok(most.into_iter().map(|Band { name, calls, .. }| Frequent { name, calls }).collect())
     }
 

@@ -12,7 +12,7 @@ use super::watched::{self, Author, Content, Watched};
 use crate::files;
 
 /// Far more than come between two reports to the desk.
-const MOST_UNTOLD: usize = 32;
+const MAX_UNTOLD: usize = 32;
 
 pub struct UserPolicy {
     file: Watched,
@@ -41,7 +41,7 @@ impl UserPolicy {
         if let Some(content) = self.file.changed() {
             self.problem = self.take_in(content.clone(), place).err();
             if let (Content::Text(text), true) = (content, self.keeps_last_good) {
-                self.untold.truncate(MOST_UNTOLD - 1);
+                self.untold.truncate(MAX_UNTOLD - 1);
                 self.untold.push(PolicyText::new(text, self.problem.clone()));
             }
         }

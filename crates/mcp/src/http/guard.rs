@@ -6,6 +6,7 @@ use axum::http::header::{AUTHORIZATION, HOST, ORIGIN};
 use axum::http::request::Parts;
 use axum::http::uri::Authority;
 use axum::http::{HeaderValue, StatusCode, Uri};
+use sayso_protocol::hosts::is_loopback;
 use sayso_protocol::ids;
 
 const PATH: &str = "/mcp";
@@ -45,9 +46,4 @@ impl Guard {
             Err((StatusCode::UNAUTHORIZED, "it lacks the relay's token; send `Authorization: Bearer TOKEN`"))
         }
     }
-}
-
-pub fn is_loopback(host: &str) -> bool {
-    host.eq_ignore_ascii_case("localhost")
-        || host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }

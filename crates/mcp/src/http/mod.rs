@@ -16,7 +16,7 @@ use axum::serve::ListenerExt;
 
 use self::children::Children;
 use self::guard::Guard;
-pub use self::guard::is_loopback;
+
 use self::proxy::Proxy;
 use crate::events::media_type;
 use crate::json::Id;

@@ -14,7 +14,7 @@ use tokio::time::timeout;
 
 use super::remote::Remote;
 use super::stream::Stream;
-use crate::admission::{Admitted, Errand};
+use crate::admission::{Admitted, Preparation};
 use crate::glance::Glance;
 use crate::json::Id;
 use crate::mirror::{self, SESSION, VERSION};
@@ -62,7 +62,7 @@ impl Bridge {
     }
 
     /// A modern call's headers depend on its tool's schema, and a client need not have listed the tools.
-    pub fn learn_tool(self: &Arc<Self>, message: &Message) -> Option<Errand> {
+    pub fn learn_tool(self: &Arc<Self>, message: &Message) -> Option<Preparation> {
         let is_unknown = |tool: &&str| message.version().is_some() && !self.remote.relay.gate.tools.has(tool);
         let tool =
             message.params["name"].as_str().filter(|_| message.is_call()).filter(is_unknown)?.to_owned();

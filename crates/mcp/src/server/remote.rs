@@ -9,6 +9,7 @@ use bytes::Bytes;
 use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue};
 use reqwest::redirect::Policy;
 use reqwest::{Method, Response, StatusCode, Url};
+use sayso_protocol::hosts::is_loopback;
 use sayso_protocol::relay::End;
 
 use crate::glance::Glance;
@@ -50,7 +51,7 @@ impl Remote {
             // Saves reading the system's certificates.
             http = http.tls_certs_only([]);
         }
-        if url.host_str().is_some_and(crate::http::is_loopback) {
+        if url.host_str().is_some_and(is_loopback) {
             http = http.no_proxy();
         } else if url.scheme() == "http" {
             tracing::warn!(
