@@ -18,6 +18,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
+    choose_tls_provider();
     commands::Cli::parse().run().unwrap_or_else(|error| {
         // `sayso log | head` closes the pipe on purpose.
         if error
@@ -29,4 +30,10 @@ fn main() -> ExitCode {
         eprintln!("sayso: {}", terminal::visible_lines(&format!("{error:#}")));
         ExitCode::FAILURE
     })
+}
+
+/// For the whole process: the terminal, the link, the notifiers and the relay each have a client of their own.
+#[expect(deprecated, reason = "it lacks only post-quantum key exchange, and aws-lc is slow to build")]
+fn choose_tls_provider() {
+    rustls::crypto::ring::default_provider().install_default().ok();
 }

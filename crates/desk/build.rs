@@ -1,4 +1,4 @@
-//! Builds the web app into `OUT_DIR` and lists its files for `http::assets` to embed.
+//! Builds the web app into `OUT_DIR`, and lists its files and the migrations for the desk to embed.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -23,16 +23,18 @@ const INPUTS: [&str; 9] = [
 ];
 
 fn main() -> ExitCode {
-    match build() {
+    let app = build_app().map_err(|error| format!("cannot build Sayso's web app: {error}"));
+    match app.and_then(|()| list_migrations().map_err(|error| format!("cannot list the migrations: {error}")))
+    {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("cannot build Sayso's web app: {error}");
+            eprintln!("{error}");
             ExitCode::FAILURE
         }
     }
 }
 
-fn build() -> Result<()> {
+fn build_app() -> Result<()> {
     let source = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("../../web");
     let out = PathBuf::from(env::var("OUT_DIR")?);
 
@@ -97,14 +99,8 @@ fn run(folder: &Path, program: &str, arguments: &[&str]) -> Result<()> {
 
 /// A Rust expression: a slice with one `Asset` for each file.
 fn asset_table(dist: &Path) -> Result<String> {
-    let mut names = Vec::new();
-    for entry in fs::read_dir(dist)? {
-        names.push(entry?.file_name().to_string_lossy().into_owned());
-    }
-    names.sort();
-
     let mut table = String::from("&[\n");
-    for name in names.iter().filter(|name| !name.ends_with(".gz")) {
+    for name in names(dist)?.iter().filter(|name| !name.ends_with(".gz")) {
         let content_type = match name.rsplit('.').next() {
             Some("html") => "text/html; charset=utf-8",
             Some("js") => "text/javascript; charset=utf-8",
@@ -122,4 +118,27 @@ fn asset_table(dist: &Path) -> Result<String> {
         )?;
     }
     Ok(table + "]")
+}
+
+/// Writes a Rust expression: a slice with the number, the name and the text of each file.
+fn list_migrations() -> Result<()> {
+    let folder = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("migrations");
+    println!("cargo::rerun-if-changed={}", folder.display());
+    let mut table = String::from("&[\n");
+    for file in names(&folder)? {
+        let Some(stem) = file.strip_suffix(".sql").filter(|stem| !stem.starts_with('.')) else { continue };
+        let named = stem.split_once('_').and_then(|(number, name)| Some((number.parse::<i64>().ok()?, name)));
+        let (number, name) = named.ok_or_else(|| format!("name {file} like 0001_first.sql"))?;
+        writeln!(table, "({number}, {:?}, include_str!({:?})),", name.replace('_', " "), folder.join(&file))?;
+    }
+    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("migrations.rs"), table + "]")?)
+}
+
+fn names(folder: &Path) -> io::Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        names.push(entry?.file_name().to_string_lossy().into_owned());
+    }
+    names.sort();
+    Ok(names)
 }

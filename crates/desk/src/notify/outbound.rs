@@ -1,13 +1,11 @@
 //! Calls to outside services. Their addresses hold secrets, so no failure names one.
 
-use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
 use sayso_protocol::hosts::is_loopback;
 use tokio::sync::oneshot;
 use ureq::http::{Request, StatusCode, header, request};
-use ureq::tls::TlsConfig;
 
 use super::notice::line;
 use crate::Error;
@@ -115,10 +113,7 @@ pub async fn apart<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static)
 }
 
 fn call(request: Request<Vec<u8>>, patience: Duration) -> Result<Reply, ureq::Error> {
-    #[expect(deprecated, reason = "it lacks only post-quantum key exchange, and aws-lc is slow to build")]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
     let mut config = ureq::Agent::config_builder()
-        .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build())
         .user_agent(concat!("sayso/", env!("CARGO_PKG_VERSION")))
         .max_redirects(0)
         .http_status_as_error(false)

@@ -5,6 +5,7 @@ mod digest;
 mod history;
 mod lessons;
 mod members;
+mod migrations;
 mod moving;
 mod notify;
 mod passkeys;
@@ -89,11 +90,11 @@ impl Store {
         if address.starts_with("sqlite:") {
             // sqlx locks only PostgreSQL, and a desk and its first invitation may start together.
             let mut turn = pool.begin_with("BEGIN IMMEDIATE").await?;
-            sqlx::migrate!().run(&mut *turn).await?;
+            migrations::migrator().run(&mut *turn).await?;
             sqlx::raw_sql(search::TEXT_INDEX).execute(&mut *turn).await?;
             turn.commit().await?;
         } else {
-            sqlx::migrate!().run(&pool).await?;
+            migrations::migrator().run(&pool).await?;
         }
         Ok(Self { pool })
     }

@@ -42,12 +42,6 @@ pub struct Uplink {
 impl Uplink {
     /// Runs until the gate goes away.
     pub async fn run(mut self) {
-        // Fails only if it is there already.
-        #[expect(
-            deprecated,
-            reason = "it lacks only post-quantum key exchange, and aws-lc is slow to build"
-        )]
-        rustls::crypto::ring::default_provider().install_default().ok();
         let (mut memory, mut wait) = (Memory::default(), Duration::ZERO);
         loop {
             let enrolment = self.enrolment.clone();

@@ -32,11 +32,6 @@ pub struct Remote {
 
 impl Remote {
     pub fn new(relay: Arc<Relay>, url: Url, credentials: HeaderMap) -> io::Result<Self> {
-        #[expect(
-            deprecated,
-            reason = "it lacks only post-quantum key exchange, and aws-lc is slow to build"
-        )]
-        rustls::crypto::ring::default_provider().install_default().ok();
         let origin = url.origin();
         let redirects = Policy::custom(move |attempt| {
             let keeps_method = matches!(attempt.status().as_u16(), 307 | 308);
