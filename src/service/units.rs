@@ -10,8 +10,10 @@ use super::inside::IN_BACKGROUND;
 
 pub const LABEL: &str = "local.sayso";
 const NOTE: &str = "Written by `sayso start`, and removed by `sayso uninstall`.";
-/// Notifications go out through these proxies, and in this language.
-const CARRIED: [&str; 10] = [
+/// The roots that a shared desk's certificate may have, and the proxies and the language of notifications.
+const CARRIED: [&str; 12] = [
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
     "HTTPS_PROXY",
     "https_proxy",
     "ALL_PROXY",

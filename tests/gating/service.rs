@@ -239,6 +239,16 @@ fn systemd_runs_the_unit_and_uninstalling_takes_it_away() {
 }
 
 #[test]
+fn a_service_trusts_the_roots_of_the_shell_that_started_it() {
+    let home = Background::with_systemd();
+    let roots = [("SSL_CERT_FILE", home.path("roots.pem")), ("SSL_CERT_DIR", home.path("roots"))];
+    succeeded(home.with_stand_ins("start").envs(roots.clone()).output().unwrap());
+    for (name, path) in roots {
+        assert!(home.read(UNIT).contains(&format!("Environment=\"{name}={}\"\n", path.display())), "{name}");
+    }
+}
+
+#[test]
 fn launchd_runs_the_agent_and_uninstalling_takes_it_away() {
     let home = Background::new();
     home.stand_in("id", r#"echo "dev:********:501:20::0:0:Dev:$HOME:/bin/zsh""#);

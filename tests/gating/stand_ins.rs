@@ -25,7 +25,7 @@ impl Home {
         fs::read_to_string(self.path("calls")).unwrap_or_default()
     }
 
-    fn with_stand_ins(&self, line: &str) -> Command {
+    pub fn with_stand_ins(&self, line: &str) -> Command {
         let mut command = self.sayso(line);
         command.env("PATH", self.path("bin"));
         command
