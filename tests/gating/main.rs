@@ -7,6 +7,7 @@ mod addresses;
 mod agents;
 mod amending;
 mod batches;
+mod boundaries;
 mod claude;
 mod commands;
 mod controls;
