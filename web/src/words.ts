@@ -8,7 +8,7 @@
 
 import type { Messages } from "../generated/words";
 
-export type MessageId = keyof Messages;
+type MessageId = keyof Messages;
 /** The ids of messages that take no values. */
 export type PlainId = { [Id in MessageId]: Messages[Id] extends [] ? Id : never }[MessageId];
 

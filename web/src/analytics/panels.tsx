@@ -3,7 +3,7 @@ import { Literal } from "../ui/Literal";
 import { numeral, say } from "../words";
 import { askedOf, callsOf, dateOf, type Fate, lengthOf, percent, type Stats } from "./figures";
 
-const MOST_SHARES = 8;
+const MAX_SHARES = 8;
 
 function Panel({ title, note, children }: { title: string; note?: string; children: ComponentChildren }) {
   return (
@@ -95,7 +95,7 @@ export function Shares({ title, shares, nameOf }: SharesProps) {
   return (
     <Panel title={title}>
       <ul class="ranking">
-        {shares.slice(0, MOST_SHARES).map((share) => (
+        {shares.slice(0, MAX_SHARES).map((share) => (
           <li>
             <span>
               <Literal text={nameOf(share.name)} />

@@ -13,6 +13,7 @@ import { Icon } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
 import { Problem } from "../ui/notices";
 import { stepsOf, ToneMark, toneOf } from "../ui/Progress";
+import { Subject } from "../ui/Subject";
 import { say } from "../words";
 import { Answer } from "./Answer";
 import { hasOffers } from "./AnswerScope";
@@ -60,9 +61,7 @@ function Replaced({ slot: { seen, sending }, open }: { slot: Slot; open: boolean
       <button type="button" class="quiet-button" disabled={!open || sending} onClick={() => setEdit(seen.id)}>
         {say("edit-undo")}
       </button>
-      <code class="row-subject">
-        <Literal text={subjectOf(seen.card)} />
-      </code>
+      <Subject text={subjectOf(seen.card)} />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Card, Edit } from "../api/types";
 import { needsOwnLook } from "../trust/cover";
-import { Literal } from "../ui/Literal";
+import { Subject } from "../ui/Subject";
 import { say } from "../words";
 import { kindOf, subjectOf } from "./actions";
 import { Causes } from "./Causes";
@@ -60,9 +60,7 @@ function Sibling({ sibling, review, own, open }: Props & { sibling: Edit }) {
       />
       {fate === "closed" ? (
         <button type="button" class="opener" onClick={() => review.setFate(sibling, "asks")}>
-          <code class="row-subject">
-            <Literal text={subjectOf(card)} />
-          </code>
+          <Subject text={subjectOf(card)} />
           {say("trust-sibling-open")}
         </button>
       ) : (

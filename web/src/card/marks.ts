@@ -1,17 +1,17 @@
 // Cuts a command into what is marked, what is coloured and what can be folded away.
 
 import type { Cause, Highlight, Risk } from "../api/types";
+import { RISKS } from "../domain";
 
-const RISKS: Risk[] = ["read", "routine", "sensitive", "critical"];
 /** Past this, colours stop, since an element for each would freeze the page. Marks never stop. */
-const MOST_COLOURED = 4000;
+const MAX_COLOURED = 4000;
 /** What stays at each end of a folded stretch. */
 const KEPT = /^(?:[^\n]{0,60}\n?){0,2}/u;
 const SHORTEST_FOLD = { characters: 300, lines: 6 };
 
 export type Piece = { text: string; syntax?: Highlight["syntax"] };
 /** A stretch of a command, with the highest risk among the causes that cover it. */
-export type Stretch = { pieces: Piece[]; risk?: Risk };
+type Stretch = { pieces: Piece[]; risk?: Risk };
 
 /** Joined, the stretches are always the whole command. */
 export function stretches(command: string, causes: Cause[], highlights: Highlight[]): Stretch[] {
@@ -24,7 +24,7 @@ export function stretches(command: string, causes: Cause[], highlights: Highligh
     }
   });
   const colours = new Int16Array(bytes.length).fill(-1);
-  highlights.slice(0, MOST_COLOURED).forEach(({ span }, index) => {
+  highlights.slice(0, MAX_COLOURED).forEach(({ span }, index) => {
     colours.fill(index, span.start, span.end);
   });
 
@@ -55,7 +55,7 @@ function between(pieces: Piece[], start: number, end: number): Piece[] {
   });
 }
 
-export type Fold = { head: Piece[]; hidden: string; tail: Piece[] };
+type Fold = { head: Piece[]; hidden: string; tail: Piece[] };
 
 /** The two ends of a long stretch that no cause covers. */
 export function fold({ pieces, risk }: Stretch): Fold | undefined {

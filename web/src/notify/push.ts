@@ -1,6 +1,7 @@
 // This browser's push subscription.
 
 import { signal } from "@preact/signals";
+import { bytesOf } from "../api/base64url";
 import { ApiError, api } from "../api/client";
 import { say } from "../words";
 import { notifyApi } from "./api";
@@ -23,8 +24,7 @@ async function pushManager(): Promise<PushManager> {
 }
 
 async function subscribe(manager: PushManager) {
-  const base64 = (await notifyApi.pushKey()).key.replaceAll("-", "+").replaceAll("_", "/");
-  const applicationServerKey = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+  const applicationServerKey = bytesOf((await notifyApi.pushKey()).key);
   const subscription = await manager
     .subscribe({ userVisibleOnly: true, applicationServerKey })
     .catch((error) => {

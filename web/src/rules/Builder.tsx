@@ -1,4 +1,5 @@
 import type { Risk } from "../api/types";
+import { OUTCOMES, RISKS, TONES } from "../domain";
 import { isShared } from "../team/state";
 import { TermsForm } from "../team/TermsForm";
 import { Banner } from "../ui/notices";
@@ -8,7 +9,6 @@ import { rules, written } from "./api";
 import { change, closeBuilder, conflict, type Draft, edit, justSaved } from "./draft";
 import { stringify } from "./exact";
 import { Heading } from "./Heading";
-import { RISKS, TONES } from "./kinds";
 import { modelOf } from "./model";
 import { Ghost, Palette } from "./Palette";
 import { Picker } from "./Picker";
@@ -20,7 +20,6 @@ import { Tree } from "./Tree";
 import { TryCall } from "./TryCall";
 import type { Rule } from "./types";
 
-const OUTCOMES = ["allow", "ask", "deny"] as const;
 const DEFAULT_REACH = "sensitive";
 
 function Conflict({ now }: { now?: Rule }) {

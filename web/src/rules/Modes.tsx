@@ -2,6 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { Mode } from "../api/types";
+import { MODES, serverKey } from "../domain";
 import { Literal } from "../ui/Literal";
 import { say } from "../words";
 import { choices } from "./api";
@@ -10,22 +11,17 @@ import { Segments } from "./Segments";
 import { Sheet } from "./Sheet";
 import type { Change, Written } from "./types";
 
-const MODES = ["strict", "safe", "normal", "open"] as const;
-
 type ModeChange = Extract<Change, { type: "mode" | "server-mode" }>;
-
-/** As the policy compares the names of servers. */
-const keyOf = (server: string) => server.replace(/[^a-z\d\P{ASCII}]/giu, "_").toLowerCase();
 
 export function Modes({ document }: { document: NonNullable<Written["document"]> }) {
   const [proposed, propose] = useState<ModeChange>();
   const close = () => propose(undefined);
   const mode = document.mode ?? "normal";
   const own = new Map(Object.entries(document.server ?? {}).map(([name, { mode }]) => [name, mode]));
-  const taken = new Set([...own.keys()].map(keyOf));
+  const taken = new Set([...own.keys()].map(serverKey));
   const servers = [
     ...own.keys(),
-    ...(choices.value?.server ?? []).filter((name) => !taken.has(keyOf(name))),
+    ...(choices.value?.server ?? []).filter((name) => !taken.has(serverKey(name))),
   ].sort();
   const title = (change: ModeChange) =>
     ["server" in change && change.server, say(change.mode ? `mode-${change.mode}` : "rules-mode-follows")]

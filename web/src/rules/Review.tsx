@@ -1,13 +1,13 @@
 // What a change would have done to the latest calls, above the button that saves it.
 
+import { TONES } from "../domain";
 import { isShared } from "../team/state";
-import { Literal } from "../ui/Literal";
 import { Problem } from "../ui/notices";
+import { Subject } from "../ui/Subject";
 import { useTask } from "../ui/useTask";
 import { useToggle } from "../ui/useToggle";
 import { numeral, say } from "../words";
 import { rulesApi } from "./api";
-import { TONES } from "./kinds";
 import type { Change, Impact, Outcome } from "./types";
 import { useReply } from "./useReply";
 
@@ -23,12 +23,6 @@ export function Verdicts({ before, after }: { before: Outcome; after: Outcome })
     </span>
   );
 }
-
-const Subject = ({ text }: { text: string }) => (
-  <code class="row-subject">
-    <Literal text={text} />
-  </code>
-);
 
 function Findings({ impact }: { impact: Impact }) {
   const { looked_at: count, looser, tighter, unjudged, shifts } = impact;

@@ -1,12 +1,13 @@
 // A rule read back as a sentence. Its values never pass through a message: a mark holds each one's place.
 
 import type { ComponentChildren } from "preact";
+import { TONES } from "../domain";
 import { allOf, anyOf } from "../team/parts";
 import type { Terms } from "../team/types";
 import { Literal } from "../ui/Literal";
 import { say } from "../words";
 import { byName, takesNothing } from "./comparison";
-import { TONES, wordFor } from "./kinds";
+import { wordFor } from "./kinds";
 import { type Argument, isGroup, type Leaf, type Model, type Piece } from "./model";
 
 const MARK = /\uE000(\d+)\uE001/;

@@ -2,8 +2,8 @@
 
 import { useState } from "preact/hooks";
 import { Icon } from "../ui/Icon";
-import { Literal } from "../ui/Literal";
 import { Problem } from "../ui/notices";
+import { Subject } from "../ui/Subject";
 import { useTask } from "../ui/useTask";
 import { useToggle } from "../ui/useToggle";
 import { say } from "../words";
@@ -32,9 +32,7 @@ function Card({ suggestion: { id, rule, approved, denied, spares, example } }: {
           {approved > 0 ? say("rules-approved", { count: approved }) : say("rules-denied", { count: denied })}
         </b>
         {spares > 0 && ` · ${say("rules-spares", { count: spares })}`}
-        <code class="row-subject">
-          <Literal text={example} />
-        </code>
+        <Subject text={example} />
       </p>
       {standing === "open" ? (
         <div class="actions">

@@ -3,8 +3,8 @@
 import { useMemo, useState } from "preact/hooks";
 import { Counts, linesOf } from "../card/Content";
 import { Lines } from "../card/Lines";
-import { ago } from "../state/clock";
 import { isShared, may } from "../team/state";
+import { Ago } from "../ui/Ago";
 import { Literal } from "../ui/Literal";
 import { Problem } from "../ui/notices";
 import { useTask } from "../ui/useTask";
@@ -68,8 +68,6 @@ function Detail({ version: { number, version, problem: fault, at } }: { version:
     </div>
   );
 }
-
-const Ago = ({ time }: { time: number }) => <>{ago(time)}</>;
 
 function Row({ version, inForce }: { version: Version; inForce: boolean }) {
   const [open, setOpen] = useState(false);

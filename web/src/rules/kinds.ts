@@ -1,10 +1,10 @@
 // What the builder knows of each kind of condition.
 
+import { RISKS } from "../domain";
 import type { IconName } from "../ui/Icon";
 import { isPlain, say } from "../words";
 import { choices } from "./api";
 import type { Kind, ValueKind } from "./model";
-import type { Outcome } from "./types";
 
 /** In the order of the palette. */
 export const ICONS: Record<Exclude<Kind, "all" | "any" | "not">, IconName> = {
@@ -22,8 +22,6 @@ export const ICONS: Record<Exclude<Kind, "all" | "any" | "not">, IconName> = {
 };
 
 export const GROUPS = ["any", "not", "all"] as const;
-export const RISKS = ["read", "routine", "sensitive", "critical"] as const;
-export const TONES: Record<Outcome, string> = { allow: "good", ask: "waiting", deny: "bad" };
 
 const words = (text: string) => text.split(/, */);
 

@@ -3,27 +3,25 @@ import { Export } from "../analytics/Export";
 import { api } from "../api/client";
 import type { Entry, Request } from "../api/types";
 import { folderName, subjectOf } from "../card/actions";
+import { OUTCOMES, RISKS } from "../domain";
 import { agentName } from "../names";
 import { summaryOf, whyOf } from "../sentences";
-import { ago } from "../state/clock";
 import { useRecord } from "../state/record";
 import { parameters } from "../state/route";
 import { allOf } from "../team/parts";
 import { isShared } from "../team/state";
+import { Ago } from "../ui/Ago";
 import { Facts } from "../ui/Facts";
 import { Icon } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
 import { Empty, Problem } from "../ui/notices";
 import { onDemand } from "../ui/onDemand";
 import { stepsOf, type Tone, ToneMark, toneOf } from "../ui/Progress";
+import { Subject } from "../ui/Subject";
 import { locale, type PlainId, say } from "../words";
 
-const OUTCOMES = ["allow", "ask", "deny"] as const;
 const STATES = ["pending", "approved", "denied", "expired", "withdrawn", "answered-at-terminal"] as const;
-const RISKS = ["read", "routine", "sensitive", "critical"] as const;
 const UNASKED_TONES: Record<Entry["outcome"], Tone> = { allow: "quiet", ask: "waiting", deny: "bad" };
-
-const Ago = ({ time }: { time: number }) => <>{ago(time)}</>;
 
 function Row({ entry }: { entry: Entry }) {
   const { standing, outcome, result } = entry;
@@ -49,9 +47,7 @@ function Row({ entry }: { entry: Entry }) {
             icon={outcome === "allow" ? "check" : undefined}
           />
           <span class="row-text">
-            <code class="row-subject">
-              <Literal text={entry.subject} />
-            </code>
+            <Subject text={entry.subject} />
             <span>
               <strong>{standing ? stepsOf(standing) : unasked}</strong>
               <Literal

@@ -11,6 +11,7 @@ import { Literal } from "../ui/Literal";
 import { More } from "../ui/More";
 import { Empty } from "../ui/notices";
 import { stepsOf, ToneMark, toneOf } from "../ui/Progress";
+import { Subject } from "../ui/Subject";
 import { say } from "../words";
 
 function Receipt({ request: { card, standing } }: { request: Request }) {
@@ -18,9 +19,7 @@ function Receipt({ request: { card, standing } }: { request: Request }) {
     <li class="row">
       <ToneMark tone={toneOf(standing)} />
       <div class="row-text">
-        <code class="row-subject">
-          <Literal text={standing.edited ?? subjectOf(card)} />
-        </code>
+        <Subject text={standing.edited ?? subjectOf(card)} />
         <strong>{stepsOf(standing)}</strong>
         <span>
           <Literal text={summaryOf(standing)} />

@@ -3,6 +3,7 @@ import { snapshots } from "../api/live";
 import type { Session } from "../api/types";
 import { folderName } from "../card/actions";
 import { Quote, speakerOf } from "../card/Origin";
+import { TONES } from "../domain";
 import { agentName } from "../names";
 import { ago } from "../state/clock";
 import { fetchSessions, keyOf, sessions } from "../state/sessions";
@@ -26,7 +27,6 @@ const LOOKS: Record<Session["activity"], { rank: number; tone: Tone; icon: IconN
   finished: { rank: 2, tone: "quiet", icon: "check" },
   ended: { rank: 3, tone: "quiet", icon: "dash" },
 };
-const RULE_TONES = { allow: "good", ask: "waiting", deny: "bad" };
 const DRAWN_AT_ONCE = 12;
 
 function Policy({ session }: { session: Session }) {
@@ -44,7 +44,7 @@ function Policy({ session }: { session: Session }) {
       <ul>
         {rules.map(({ outcome, title }) => (
           <li>
-            <span class="badge" data-tone={RULE_TONES[outcome]}>
+            <span class="badge" data-tone={TONES[outcome]}>
               {say(`sessions-outcome-${outcome}`)}
             </span>
             <code>

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { serverKey } from "../domain";
 import { parameters } from "../state/route";
 import { Icon } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
@@ -8,9 +9,6 @@ import { say } from "../words";
 import { reviewLink } from "./About";
 import { listServers, type Server } from "./api";
 import { Review } from "./Review";
-
-/** A card has its agent's spelling of the name, which may differ in case and punctuation. */
-const keyOf = (name: string) => name.toLowerCase().replace(/[ -/:-@[-`{-~]/g, "_");
 
 function Row({ server: { name, tools } }: { server: Server }) {
   const changed = tools.filter(({ about }) => about?.change).length;
@@ -44,7 +42,7 @@ export default function Servers() {
   const wanted = parameters.value.get("server");
   useEffect(() => void run(async () => setServers(await listServers())), [wanted]);
 
-  const open = wanted && servers?.find(({ name }) => keyOf(name) === keyOf(wanted));
+  const open = wanted && servers?.find(({ name }) => serverKey(name) === serverKey(wanted));
   if (open) return <Review key={open.name} server={open} onChange={setServers} />;
   return (
     <>

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import { MODES } from "../domain";
 import { rules, written } from "../rules/api";
 import { Modes } from "../rules/Modes";
 import { Segments } from "../rules/Segments";
@@ -13,8 +14,6 @@ import { Switch } from "./Switch";
 import { may } from "./state";
 import type { Settings } from "./types";
 import { type Section, useChange } from "./useChange";
-
-const MODES = ["strict", "safe", "normal", "open"] as const;
 
 function useSettings({ space: { settings }, onChange }: Section) {
   const { change, problem } = useChange(onChange);

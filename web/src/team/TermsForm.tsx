@@ -8,7 +8,7 @@ import { Switch } from "./Switch";
 import { isSameName } from "./state";
 import type { Terms } from "./types";
 
-const MOST_APPROVERS = 20;
+const MAX_APPROVERS = 20;
 
 export function TermsForm({ terms = {}, onChange }: { terms?: Terms; onChange: (terms?: Terms) => void }) {
   const [approvers, setApprovers] = useState<string[]>();
@@ -23,11 +23,11 @@ export function TermsForm({ terms = {}, onChange }: { terms?: Terms; onChange: (
   const among = (names: string[], name: string) => names.some((other) => isSameName(other, name));
   const names = [...(approvers ?? []), ...by.filter((name) => !among(approvers ?? [], name))];
   const able = approvers?.filter((name) => by.length === 0 || among(by, name)).length;
-  const most = Math.max(count, Math.min(MOST_APPROVERS, by.length || Math.max(names.length, 2)));
+  const most = Math.max(count, Math.min(MAX_APPROVERS, by.length || Math.max(names.length, 2)));
 
   function set(changed: Terms) {
     const { by = [], count, not_own, passkey } = { ...terms, ...changed };
-    const needed = Math.min(count ?? 1, by.length || MOST_APPROVERS);
+    const needed = Math.min(count ?? 1, by.length || MAX_APPROVERS);
     const now = {
       by: by.length > 0 ? by : undefined,
       count: needed > 1 ? needed : undefined,

@@ -4,7 +4,6 @@ type Schemas = components["schemas"];
 
 export type Assigned = Schemas["Assigned"];
 export type Challenge = Schemas["Challenge"];
-export type Gate = Schemas["EnrolledGate"];
 export type IntendedCall = Schemas["IntendedCall"];
 export type Invitation = Schemas["Invitation"];
 export type Me = Schemas["Me"];

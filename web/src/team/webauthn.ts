@@ -1,5 +1,6 @@
 // The browser's side of making and using a passkey. A failure is an Error with a message fit to show.
 
+import { bytesOf, textOf } from "../api/base64url";
 import { PRODUCT } from "../names";
 import { say } from "../words";
 import type { Challenge, NewPasskey } from "./types";
@@ -9,13 +10,6 @@ const ALGORITHMS = [-7, -8, -257];
 /** Within the life of a challenge. */
 const TIMEOUT_MS = 100_000;
 
-const textOf = (bytes: ArrayBuffer) =>
-  btoa(String.fromCharCode(...new Uint8Array(bytes)))
-    .replaceAll("+", "-")
-    .replaceAll("/", "_")
-    .replaceAll("=", "");
-const bytesOf = (text: string) =>
-  Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), (byte) => byte.charCodeAt(0));
 const listed = (ids: string[]) => ids.map((id) => ({ type: "public-key" as const, id: bytesOf(id) }));
 
 async function ceremony<Response>(begin: () => Promise<Credential | null>) {

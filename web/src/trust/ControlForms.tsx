@@ -3,17 +3,17 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import type { Control, Mode, SessionName } from "../api/types";
+import { MODES } from "../domain";
 import { Chips } from "../ui/Chips";
 import { Problem } from "../ui/notices";
 import { say } from "../words";
 import { DAY, EFFECTS, HOUR, lengthOf, MINUTE } from "./cover";
 import { useControl } from "./useControl";
 
-const MODES = ["strict", "safe", "normal", "open"] as const;
 /** Stands among lengths of time for one with no end. */
 const ENDLESS = 0;
 
-export type FormProps = { session?: SessionName; onClose: () => void };
+type FormProps = { session?: SessionName; onClose: () => void };
 
 type FrameProps = {
   lengths: [number, ...number[]];

@@ -7,6 +7,7 @@ import { folderName } from "../card/actions";
 import { Icon } from "../ui/Icon";
 import { Literal } from "../ui/Literal";
 import { Problem } from "../ui/notices";
+import { Subject } from "../ui/Subject";
 import { useTask } from "../ui/useTask";
 import { useToggle } from "../ui/useToggle";
 import { locale, say } from "../words";
@@ -28,9 +29,7 @@ function Denied({ digest: { groups, denied } }: { digest: Digest }) {
           <li data-risk={risk}>
             <span class="badge">{say("trust-digest-times", { count })}</span>
             <span class="row-text">
-              <code class="row-subject" title={subject}>
-                <Literal text={subject} />
-              </code>
+              <Subject text={subject} title={subject} />
               <span>
                 <Literal text={`${say(`risk-${risk}`)} · ${tool} · ${folderName(place)}`} />
               </span>

@@ -4,7 +4,7 @@ import { say } from "../words";
 const UNSEEN = /((?:(?![ \n\t])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])+)/u;
 
 /** An even number. Pieces past it are plain text, since an element for each would freeze the page. */
-const MOST_STYLED = 2000;
+const MAX_STYLED = 2000;
 
 const codeOf = (character: string) =>
   `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
@@ -17,7 +17,7 @@ export const hasUnseen = (text: string) => UNSEEN.test(text);
 export function Literal({ text }: { text: string }) {
   // `split` puts what the pattern captured at the odd places.
   const pieces = text.split(UNSEEN);
-  const styled = pieces.slice(0, MOST_STYLED).map((piece, index) =>
+  const styled = pieces.slice(0, MAX_STYLED).map((piece, index) =>
     index % 2 === 0 ? (
       piece
     ) : (
@@ -27,7 +27,7 @@ export function Literal({ text }: { text: string }) {
     ),
   );
   const plain = pieces
-    .slice(MOST_STYLED)
+    .slice(MAX_STYLED)
     .map((piece, index) => (index % 2 === 0 ? piece : `⟨${codesOf(piece)}⟩`));
   return (
     <>

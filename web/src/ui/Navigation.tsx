@@ -6,7 +6,7 @@ import { waiting } from "../state/queue";
 import { say } from "../words";
 import { Icon } from "./Icon";
 
-const MOST_TABS = 5;
+const MAX_TABS = 5;
 
 function Tab({ to: { name, icon } }: { to: Screen }) {
   return (
@@ -57,7 +57,7 @@ function More({ screens }: { screens: Screen[] }) {
 
 export function Navigation() {
   const all = listed.value;
-  const tabs = all.length > MOST_TABS ? MOST_TABS - 1 : MOST_TABS;
+  const tabs = all.length > MAX_TABS ? MAX_TABS - 1 : MAX_TABS;
   return (
     <nav class="tabs" aria-label={say("screens-label")}>
       {all.slice(0, tabs).map((to) => (
