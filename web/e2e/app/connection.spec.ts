@@ -73,6 +73,16 @@ test("an answer that does not get through says so", async ({ app, home }) => {
   expect((await call.answer).decision).toBe("deny");
 });
 
+test("an answer that the desk cannot take just now can be given again", async ({ app, home }) => {
+  const call = sendCall(home, bash("frobnicate"));
+  const json = { error: "conflict", message: "The policy keeps changing." };
+  await app.page.route("**/decision", (route) => route.fulfill({ status: 409, json }), { times: 1 });
+  await app.choose("frobnicate", "Approve");
+  await expect(app.card("frobnicate").getByRole("alert")).toContainText("The policy has changed");
+  await app.choose("frobnicate", "Deny");
+  expect((await call.answer).decision).toBe("deny");
+});
+
 test("a policy that does not load is a banner until it is mended", async ({ app, home }) => {
   home.write(".sayso/policy.toml", 'mode = "<b>lax</b>"\n');
   await sendCall(home, bash("ls")).answer;

@@ -107,7 +107,8 @@ export function syncQueue(pending: Request[], more: string[]) {
   const stillPending = new Map(pending.map((request) => [request.id, request]));
   const known = [...cards.value.map(({ request }) => request), ...receipts.value];
   for (const { id, standing } of known) {
-    if (!stillPending.has(id) && !more.includes(id) && !standing.result) api.request(id).then(update, () => retire(id));
+    if (!stillPending.has(id) && !more.includes(id) && !standing.result)
+      api.request(id).then(update, () => retire(id));
   }
   const knownIds = new Set(known.map(({ id }) => id));
   const arrived = pending.filter(({ id }) => !knownIds.has(id));
@@ -131,6 +132,9 @@ export function resetQueue() {
   receipts.value = [];
 }
 
+/** A plain conflict, such as a machine that is not linked just now, leaves the request waiting. */
+const isTooLate = ({ status, code }: ApiError) => status === 409 && code !== "conflict";
+
 /** Sends an answer once. It is never retried or kept for later. */
 export async function decide({ request, edit }: Slot, decision: Omit<Decision, "digest">) {
   const { id } = request;
@@ -144,7 +148,7 @@ export async function decide({ request, edit }: Slot, decision: Omit<Decision, "
     const siblings = decision.reach?.siblings?.length || decision.reach?.left_out?.length;
     if (error instanceof ApiError && error.code === "wrong-digest" && siblings)
       change(id, { problem: say("trust-siblings-changed") });
-    else if (error instanceof ApiError && error.status === 409) change(id, { lostTo: error.message });
+    else if (error instanceof ApiError && isTooLate(error)) change(id, { lostTo: error.message });
     else if (error instanceof ApiError && error.status) change(id, { problem: error.message });
     else change(id, { problem: say("answer-unconfirmed") });
   }
