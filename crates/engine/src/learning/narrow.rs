@@ -1,13 +1,12 @@
 //! The narrowest allow rules that would have let a call pass.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::habit::{Habit, distinct, joined, masked};
 use super::naming;
+use crate::facts::NoDisk;
 use crate::policy::{Place, Policy, Rule};
-use crate::{
-    Analysis, Call, Decider, Facts, Judged, Mode, Outcome, Override, Risk, Surroundings, Verdict, judge,
-};
+use crate::{Analysis, Call, Decider, Judged, Mode, Outcome, Override, Risk, Surroundings, Verdict, judge};
 
 /// More rules than this are too much to take in from one card.
 const MAX_HABITS: usize = 8;
@@ -47,22 +46,13 @@ pub(super) fn asking(verdict: &Verdict) -> impl Iterator<Item = &Judged> {
     verdict.effects.iter().filter(|judged| judged.outcome != Outcome::Allow)
 }
 
-/// The effects' paths are already resolved.
-struct Resolved;
-
-impl Facts for Resolved {
-    fn resolve(&self, path: &Path) -> PathBuf {
-        path.to_owned()
-    }
-}
-
-/// Whether `rules` alone settle every effect that asks.
+/// Whether `rules` alone settle every effect that asks. The effects' paths are already resolved.
 fn clears(rules: &[Rule], call: &Call, verdict: &Verdict, around: &Surroundings) -> bool {
-    let Ok(policy) = Policy::of_rules(rules, &Place { home: &around.home, facts: &Resolved }) else {
+    let Ok(policy) = Policy::of_rules(rules, &Place { home: &around.home, facts: &NoDisk }) else {
         return false;
     };
     let effects = asking(verdict).map(|judged| judged.effect.clone()).collect();
     let analysis = Analysis { parts: verdict.parts.clone(), effects };
     let safe = Override { mode: Some(Mode::Safe), limit: None };
-    judge(&policy, &[], safe, call, analysis, around, &Resolved).outcome == Outcome::Allow
+    judge(&policy, &[], safe, call, analysis, around, &NoDisk).outcome == Outcome::Allow
 }

@@ -5,7 +5,7 @@ use std::sync::{PoisonError, RwLock};
 
 use crate::Facts;
 
-const MOST_PROJECTS: usize = 16;
+const MAX_PROJECTS: usize = 16;
 
 #[derive(Debug)]
 pub struct Anchor {
@@ -41,7 +41,7 @@ impl Anchor {
         let end = self.end_from(start, facts);
         let answer = test(&end);
         let mut ends = self.ends.write().unwrap_or_else(PoisonError::into_inner);
-        ends.truncate(MOST_PROJECTS - 1);
+        ends.truncate(MAX_PROJECTS - 1);
         ends.insert(0, (start.to_owned(), end));
         Some(answer)
     }

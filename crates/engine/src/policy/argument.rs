@@ -8,7 +8,7 @@ use serde_json::{Number, Value};
 
 use super::context::Context;
 use super::pattern::Glob;
-use super::scene::Subject;
+use super::scene::{Scene, Subject};
 use super::truth::{Reading, Truth};
 use super::vocabulary::tool_type;
 use crate::Action;
@@ -45,8 +45,12 @@ impl Argument {
         if self.path.len() == 1 && self.path[0].eq_ignore_ascii_case("command") {
             return self.test_command(subject);
         }
-        let truth = scene.once(self, None, || self.walk(&scene.call.input, &self.path));
         // The agent's description of a command is no ground for running it.
+        self.test_only_to_stop(scene)
+    }
+
+    fn test_only_to_stop(&self, scene: &Scene) -> Truth {
+        let truth = scene.once(self, None, || self.walk(&scene.call.input, &self.path));
         if self.context.reading == Reading::Narrow { truth.min(Truth::Unknown) } else { truth }
     }
 
@@ -63,8 +67,7 @@ impl Argument {
             return Some(target.map_or(Truth::Unknown, |target| self.walk(&target.into(), &[])));
         }
         // What is said of one target is no ground for allowing another.
-        let truth = scene.once(self, None, || self.walk(&scene.call.input, &self.path));
-        Some(if self.context.reading == Reading::Narrow { truth.min(Truth::Unknown) } else { truth })
+        Some(self.test_only_to_stop(scene))
     }
 
     /// A shell call is judged part by part, so a match in one part does not clear the others.

@@ -12,7 +12,7 @@ const SYSTEM_FOLDERS: [&str; 6] =
     ["/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"];
 
 /// Each try reads the rest of the command, so a name that is repeated must not be tried without end.
-const MOST_TRIES: usize = 32;
+const MAX_TRIES: usize = 32;
 
 type Words<'a> = [Option<&'a str>];
 
@@ -114,7 +114,7 @@ impl Prefix {
             let others = command
                 .possible_programs()
                 .filter(|(_, program)| program.is_none_or(|program| self.is_named(program)));
-            let others = others.take(MOST_TRIES).map(|(start, _)| {
+            let others = others.take(MAX_TRIES).map(|(start, _)| {
                 let truth = self.resembles(&command.wrapped[start..]);
                 // An unknown program may or may not run its arguments.
                 if start > command.wrapper_words() { truth.min(Truth::Unknown) } else { truth }

@@ -17,15 +17,14 @@ use super::{
 use crate::{Outcome, Reason, Risk};
 
 /// A compiled pattern takes a thousand times the memory of its text.
-const MOST_PATTERNS: usize = 5000;
+const MAX_PATTERNS: usize = 5000;
 /// An agent can write a project's file, so it may claim far less.
-const MOST_PROJECT_PATTERNS: usize = 100;
+const MAX_PROJECT_PATTERNS: usize = 100;
 
 impl Policy {
     /// Loads the user's policy.
     pub fn load(text: &str, place: &Place) -> Result<Self, Problem> {
-        Compiler { place, patterns_left: MOST_PATTERNS, at_fault: String::new(), policy: Self::default() }
-            .compile(text, true)
+        Compiler::new(place, MAX_PATTERNS).compile(text, true)
     }
 
     /// For a document that has no text.
@@ -36,12 +35,7 @@ impl Policy {
 
     /// A policy of these rules alone.
     pub fn of_rules(rules: &[Rule], place: &Place) -> Result<Self, String> {
-        let mut compiler = Compiler {
-            place,
-            patterns_left: MOST_PATTERNS,
-            at_fault: String::new(),
-            policy: Self::default(),
-        };
+        let mut compiler = Compiler::new(place, MAX_PATTERNS);
         rules.iter().try_for_each(|rule| compiler.add(rule))?;
         Ok(compiler.policy)
     }
@@ -54,13 +48,7 @@ impl Policy {
 
     /// Loads a project's own policy, without its allow rules.
     pub fn load_project(text: &str, place: &Place) -> Result<Self, Problem> {
-        Compiler {
-            place,
-            patterns_left: MOST_PROJECT_PATTERNS,
-            at_fault: String::new(),
-            policy: Self::default(),
-        }
-        .compile(text, false)
+        Compiler::new(place, MAX_PROJECT_PATTERNS).compile(text, false)
     }
 }
 
@@ -72,7 +60,11 @@ struct Compiler<'a> {
     policy: Policy,
 }
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
+    fn new(place: &'a Place<'a>, patterns_left: usize) -> Self {
+        Self { place, patterns_left, at_fault: String::new(), policy: Policy::default() }
+    }
+
     fn compile(mut self, text: &str, may_allow: bool) -> Result<Policy, Problem> {
         let (document, layout) = read::document(text)?;
         let mut names = HashSet::new();
@@ -265,7 +257,7 @@ impl Compiler<'_> {
     fn count_pattern(&mut self) -> Result<(), String> {
         let too_many = || {
             format!(
-                "a policy may hold {MOST_PATTERNS} patterns, and a project's file may hold {MOST_PROJECT_PATTERNS} patterns; join some"
+                "a policy may hold {MAX_PATTERNS} patterns, and a project's file may hold {MAX_PROJECT_PATTERNS} patterns; join some"
             )
         };
         self.patterns_left = self.patterns_left.checked_sub(1).ok_or_else(too_many)?;

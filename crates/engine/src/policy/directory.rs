@@ -12,7 +12,7 @@ use super::truth::{Reading, Truth};
 use crate::{Action, EffectKind, Reason, Risk};
 
 /// A program with more arguments than this is taken to name any file.
-const MOST_NAMED_PATHS: usize = 256;
+const MAX_NAMED_PATHS: usize = 256;
 
 #[derive(Debug)]
 pub struct Folder {
@@ -132,7 +132,7 @@ fn named_paths(command: &Command, scene: &Scene) -> Option<Vec<PathBuf>> {
     if !command.is_unknown {
         return Some(Vec::new());
     }
-    let folder = command.part.cwd.as_ref().filter(|_| command.words().len() <= MOST_NAMED_PATHS)?;
+    let folder = command.part.cwd.as_ref().filter(|_| command.words().len() <= MAX_NAMED_PATHS)?;
     let resolve =
         |word: &str| scene.facts.resolve(&folder.join(word.split_once('=').map_or(word, |(_, value)| value)));
     command.words().iter().map(|word| word.map(resolve)).collect()

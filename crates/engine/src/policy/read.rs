@@ -163,7 +163,6 @@ fn rule(node: &Node) -> Parsed<Rule> {
 
 fn terms(node: &Node) -> Parsed<Terms> {
     let fields = Fields::of(node, &["by", "count", "not_own", "passkey"])?;
-    let flag = |node: &Node| node.get_ref().as_bool().ok_or_else(|| not_a(node, "true or false"));
     let count = |node: &Node| {
         let whole = number(node)?.as_u64().and_then(|count| count.try_into().ok());
         whole.ok_or_else(|| not_a(node, "a whole number"))
@@ -211,8 +210,7 @@ fn comparison(node: &Node) -> Parsed<Comparison> {
     }
     let fields = Fields::of(node, &COMPARISON_KEYS)?;
     Ok(Comparison {
-        exists: fields
-            .one("exists", |node| node.get_ref().as_bool().ok_or_else(|| not_a(node, "true or false")))?,
+        exists: fields.one("exists", flag)?,
         eq: fields.many("eq", scalar)?,
         contains: fields.many("contains", text)?,
         glob: fields.many("glob", text)?,
@@ -290,6 +288,10 @@ pub fn word<T: FromStr<Err = String>>(node: &Node) -> Parsed<T> {
 fn one_of(node: &Node, what: &str, known: &[&str]) -> Parsed<String> {
     let position = vocabulary::position(what, text(node)?.trim(), known);
     Ok(known[position.map_err(|message| fault(node, message))?].to_owned())
+}
+
+fn flag(node: &Node) -> Parsed<bool> {
+    node.get_ref().as_bool().ok_or_else(|| not_a(node, "true or false"))
 }
 
 fn number(node: &Node) -> Parsed<Number> {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 /// A rule can ask for this many approvers at most.
-pub const MOST_APPROVERS: u32 = 20;
+pub const MAX_APPROVERS: u32 = 20;
 
 /// Who must approve, on a shared desk.
 #[derive(
@@ -43,8 +43,8 @@ impl Terms {
     }
 
     pub(super) fn check(&self) -> Result<(), String> {
-        if self.count.is_some_and(|count| !(1..=MOST_APPROVERS).contains(&count)) {
-            Err(format!("`approval.count` must be between 1 and {MOST_APPROVERS}"))
+        if self.count.is_some_and(|count| !(1..=MAX_APPROVERS).contains(&count)) {
+            Err(format!("`approval.count` must be between 1 and {MAX_APPROVERS}"))
         } else if !self.by.is_empty() && self.needed() > self.by.len() {
             Err("`approval.count` is more than `approval.by` names, so nothing could be approved".into())
         } else {
