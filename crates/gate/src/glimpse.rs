@@ -3,7 +3,7 @@
 use sayso_engine::mask::mask_json;
 use serde_json::{Map, Value};
 
-const MOST_VALUES: usize = 100;
+const MAX_VALUES: usize = 100;
 const KEY_BYTES: usize = 64;
 const TEXT_BYTES: usize = 200;
 const ALL_TEXT_BYTES: usize = 2048;
@@ -12,7 +12,7 @@ const MASKED_BYTES: usize = 1024;
 const CUT: &str = "…";
 
 pub fn of(input: &Value) -> Map<String, Value> {
-    let mut glimpse = head(input, &mut { MOST_VALUES });
+    let mut glimpse = head(input, &mut { MAX_VALUES });
     mask_json(&mut glimpse);
     shorten(&mut glimpse, &mut { ALL_TEXT_BYTES });
     match glimpse {

@@ -18,7 +18,7 @@ pub use self::json::{mask_json, mask_whole};
 /// Even inside a secret these show, in case it was none.
 const SYNTAX: &[u8] = b";&|<>()$`\\";
 /// How many of a text's secrets, and how short a one, are also sought in the middle of other texts.
-const MOST_ECHOED: usize = 100;
+const MAX_ECHOED: usize = 100;
 const SHORTEST_ECHO: usize = 6;
 
 /// `text` with each byte of a secret replaced by `*`.
@@ -30,7 +30,7 @@ pub fn mask(text: &str) -> Cow<'_, str> {
 pub fn mask_excerpts<'a>(source: &str, excerpts: impl IntoIterator<Item = &'a mut String>) {
     let known: BTreeSet<&str> = secrets(source).into_iter().filter_map(|secret| source.get(secret)).collect();
     let echoed =
-        Vec::from_iter(known.iter().filter(|secret| secret.len() >= SHORTEST_ECHO).take(MOST_ECHOED));
+        Vec::from_iter(known.iter().filter(|secret| secret.len() >= SHORTEST_ECHO).take(MAX_ECHOED));
     for excerpt in excerpts {
         let mut found = secrets(excerpt);
         let endings = known.iter().filter_map(|secret| excerpt.strip_suffix(secret));
