@@ -7,6 +7,9 @@ use utoipa::ToSchema;
 
 use crate::Reason;
 
+/// Stands in a target for what cannot be known before the call runs.
+pub const UNKNOWN: char = '…';
+
 /// How much harm an effect can do. Ordered from least to most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]

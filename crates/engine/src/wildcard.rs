@@ -17,3 +17,8 @@ pub fn matches(pattern: &str, text: &str) -> bool {
 pub fn listed(patterns: &str, text: &str) -> bool {
     patterns.split_ascii_whitespace().any(|pattern| matches(pattern, text))
 }
+
+/// Whether any of the words of a name is [`listed`].
+pub fn says(words: &[String], patterns: &str) -> bool {
+    words.iter().any(|word| listed(patterns, word))
+}

@@ -69,7 +69,7 @@ impl Walk<'_> {
                 .collect();
             self.delete_spot(&Spot { real, ..spot });
             for from in moved_here {
-                self.delete_spot(&Spot { written: from.clone(), real: from });
+                self.delete_spot(&Spot::resolved(&from));
             }
         }
     }

@@ -138,7 +138,7 @@ impl Walk<'_> {
                 && could_match(&name, base_name(file))
                 && (self.exists(&path) || !name.contains(is_mark))
             {
-                self.note_path(self.write_reason(&Spot { written: path.clone(), real: path.clone() }), &path);
+                self.note_path(self.write_reason(&Spot::resolved(&path)), &path);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::word::Word;
 use crate::Reason;
-use crate::wildcard::listed;
+use crate::wildcard::{listed, says};
 
 const SHIPS: &str = "deploy* redeploy undeploy publish* unpublish push upload* ship promote rollout";
 const CHANGES_REMOTE: &str = "send delete destroy teardown terminate drop purge wipe nuke truncate provision";
@@ -44,10 +44,6 @@ pub fn words(name: &str) -> Vec<String> {
         after_lower = letter.is_lowercase();
     }
     spaced.split_whitespace().map(str::to_owned).collect()
-}
-
-fn says(words: &[String], list: &str) -> bool {
-    words.iter().any(|word| listed(list, word))
 }
 
 /// For a name that is critical whatever its body seems to do.

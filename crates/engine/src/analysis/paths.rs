@@ -19,6 +19,13 @@ pub struct Spot {
     pub real: PathBuf,
 }
 
+impl Spot {
+    /// For a path that has no links left to follow.
+    pub fn resolved(path: &Path) -> Self {
+        Self { written: path.into(), real: path.into() }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Place {
     Project,

@@ -73,7 +73,7 @@ impl Walk<'_> {
             return Word::unknown();
         }
         let place = self.place(&file);
-        self.note_path(self.read_reason(&Spot { written: file.clone(), real: file.clone() }), &file);
+        self.note_path(self.read_reason(&Spot::resolved(&file)), &file);
         if self.changes.built.contains(&file) {
             self.run_own_program(&words[1..]);
             return Word::unknown();

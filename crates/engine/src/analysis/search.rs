@@ -119,7 +119,7 @@ impl Walk<'_> {
         }
         let aimed = search.globs.iter().filter(|glob| !glob.starts_with('!')).map(|glob| {
             let path = folder.join(super::word::as_glob(glob));
-            Spot { written: path.clone(), real: path }
+            Spot::resolved(&path)
         });
         if let Some(spot) = aimed.into_iter().find(|spot| self.is_secret(spot)) {
             return self.note_path(Reason::ReadSecret, &spot.real);

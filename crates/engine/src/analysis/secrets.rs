@@ -42,7 +42,7 @@ pub const HOME_SECRETS: &str = ".ssh .gnupg .aws .azure .kube .talos .oci .docke
     .codex/auth.json .gemini/oauth_creds.json .claude.json .mozilla .config/google-chrome .config/chromium \
     .local/share/fish/fish_history .local/share/com.vercel.cli .local/share/opencode/auth.json \
     .config/hcloud .config/argocd .config/ngrok .ngrok2 .config/helm/registry .config/scw .config/linode-cli \
-    .talos .dbt/profiles.yml .snowflake .snowsql .kaggle .hex/hex.config .subversion/auth .mc/config.json \
+    .dbt/profiles.yml .snowflake .snowsql .kaggle .hex/hex.config .subversion/auth .mc/config.json \
     .databrickscfg .sentryclirc library/keychains library/cookies";
 
 const NOT_SECRET_IN_HOME: &str = "*.pub .ssh/known_hosts* .ssh/config .ssh/authorized_keys .aws/config";

@@ -167,8 +167,7 @@ impl Walk<'_> {
     }
 
     fn running(&self, file: &Path, name: String, body: &Word) -> Work {
-        let may_show =
-            self.read_reason(&Spot { written: file.into(), real: file.into() }) == Reason::ReadFile;
+        let may_show = self.read_reason(&Spot::resolved(file)) == Reason::ReadFile;
         if !may_show || body.text.contains(is_mark) && body.text.chars().all(is_mark) {
             return Work::Unknown;
         }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::word::Word;
 use super::{Walk, names};
-use crate::wildcard::listed;
+use crate::wildcard::{listed, says};
 use crate::{Call, Reason};
 
 const WRITES: &str = "write edit create move rename copy append save patch replace update insert";
@@ -24,16 +24,15 @@ impl Walk<'_> {
         if names::tool_says_remote_change(name) {
             self.note_on(Reason::ChangeRemote, &call.tool);
         }
-        let says = |name: &str, list| names::words(name).iter().any(|word| listed(list, word));
-        let writes = says(name, WRITES);
+        let writes = says(&names::words(name), WRITES);
         let mut values = vec![("", &call.input)];
         while let Some((key, value)) = values.pop() {
             match value {
                 Value::String(text) => {
-                    if is_script_address(text) && says(key, ADDRESS_KEYS) {
+                    if is_script_address(text) && says(&names::words(key), ADDRESS_KEYS) {
                         self.note(Reason::InlineScript);
                     }
-                    let is_path = says(key, PATH_KEYS) && !text.contains('\n');
+                    let is_path = says(&names::words(key), PATH_KEYS) && !text.contains('\n');
                     if is_path || text.contains('/') || text.starts_with('.') {
                         let path = self.as_path(text);
                         self.suspect(&path);

@@ -3,6 +3,8 @@
 
 use std::path::Path;
 
+use crate::effect::UNKNOWN;
+
 /// Any text at all.
 pub const ANY: char = '\u{FDD0}';
 /// The quoted value of a variable from the user's environment: unknown, but not a flag.
@@ -155,7 +157,7 @@ pub fn shown(text: &str) -> String {
         ONE => '?',
         CLASS => '[',
         SPLIT => ' ',
-        _ if is_mark(character) => '…',
+        _ if is_mark(character) => UNKNOWN,
         _ => character,
     };
     if !text.contains(is_mark) {
@@ -203,6 +205,11 @@ pub fn could_match(pattern: &str, name: &str) -> bool {
         }
     }
     steps[step..].iter().all(|step| *step == STAR)
+}
+
+/// Without a first word `--`.
+pub fn past_dashes(arguments: &[Word]) -> &[Word] {
+    if arguments.first().is_some_and(|first| first.text == "--") { &arguments[1..] } else { arguments }
 }
 
 /// The last step of a path.

@@ -29,8 +29,7 @@ pub fn mask(text: &str) -> Cow<'_, str> {
 /// Masks texts that may repeat parts of `source`, where what stood before those may have shown them to be secret.
 pub fn mask_excerpts<'a>(source: &str, excerpts: impl IntoIterator<Item = &'a mut String>) {
     let known: BTreeSet<&str> = secrets(source).into_iter().filter_map(|secret| source.get(secret)).collect();
-    let echoed =
-        Vec::from_iter(known.iter().filter(|secret| secret.len() >= SHORTEST_ECHO).take(MAX_ECHOED));
+    let echoed = Vec::from_iter(known.iter().filter(|secret| secret.len() >= SHORTEST_ECHO).take(MAX_ECHOED));
     for excerpt in excerpts {
         let mut found = secrets(excerpt);
         let endings = known.iter().filter_map(|secret| excerpt.strip_suffix(secret));

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::Reason;
 use crate::analysis::name_words;
 use crate::languages::{self, Deed, Language};
-use crate::wildcard::listed;
+use crate::wildcard::{listed, says};
 
 /// Past these, a call's SQL counts as unclear.
 const MAX_TEXTS: usize = 100;
@@ -199,10 +199,6 @@ fn reason(deed: Deed) -> Reason {
 
 fn names_sql(key: &[String]) -> bool {
     ends_in(key, SQL_KEYS) || says(key, SQL_KEYS) && (ends_in(key, QUERY_KEYS) || ends_in(key, COMMAND_KEYS))
-}
-
-fn says(words: &[String], list: &str) -> bool {
-    words.iter().any(|word| listed(list, word))
 }
 
 /// The last word of a name says what it holds: `query_id` and `sql_dialect` hold no statement.

@@ -3,9 +3,7 @@
 use super::pattern::Glob;
 use super::scene::Subject;
 use super::truth::{Reading, Truth};
-
-/// Stands in a target for what cannot be known before the call runs.
-const UNKNOWN: char = '…';
+use crate::effect::UNKNOWN;
 
 pub fn test(glob: &Glob, reading: Reading, subject: Subject) -> Truth {
     let Some(target) = subject.effect.target.as_deref() else {

@@ -3,10 +3,9 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::effect::UNKNOWN;
 use crate::{Action, Call, Effect, EffectKind, Part, Reason, Risk};
 
-/// Stands in a target for what cannot be known before the call runs.
-const UNKNOWN: char = '…';
 /// Their values are prose, which is no part of a step's verb or target.
 const PROSE_FLAGS: [&str; 7] = ["--body", "-b", "--title", "-t", "--message", "-m", "--description"];
 /// A post through an API has its text, and the comment that it answers, in fields of these names.

@@ -130,7 +130,7 @@ impl Walk<'_> {
         }
         match self.real_path(&source) {
             Some(real) => {
-                self.note_path(self.read_reason(&Spot { written: real.clone(), real: real.clone() }), &real);
+                self.note_path(self.read_reason(&Spot::resolved(&real)), &real);
                 self.changes.links.insert(link, real);
             }
             None => self.note_on(Reason::UnknownUntilRun, &source.text),

@@ -227,7 +227,7 @@ impl Walk<'_> {
         let in_project =
             self.cwd.as_deref().is_some_and(|cwd| self.place(&self.resolve(cwd)) == Place::Project);
         let is_beside = self.around.project.as_deref().is_some_and(|project| is_beside(&folder, project));
-        let reason = match self.write_reason(&Spot { written: folder.join("_"), real: folder.join("_") }) {
+        let reason = match self.write_reason(&Spot::resolved(&folder.join("_"))) {
             Reason::WriteOutside if in_project && is_beside && !self.exists(&folder) => Reason::WriteProject,
             reason => reason,
         };

@@ -2,7 +2,7 @@
 
 use crate::analysis::Walk;
 use crate::analysis::invocation::Invocation;
-use crate::analysis::word::{ANY, DEEP, NAME, STAR, Word, base_name, is_glob};
+use crate::analysis::word::{ANY, DEEP, NAME, STAR, Word, base_name, is_glob, past_dashes};
 use crate::wildcard::listed;
 
 const MAX_PRINTED: usize = 1 << 20;
@@ -24,8 +24,7 @@ pub fn echo(arguments: &[Word]) -> Word {
 }
 
 pub fn printf(arguments: &[Word]) -> Word {
-    let arguments =
-        if arguments.first().is_some_and(|first| first.text == "--") { &arguments[1..] } else { arguments };
+    let arguments = past_dashes(arguments);
     let Some((format, mut values)) = arguments.split_first() else { return Word::default() };
     let unknown = || Word::join(arguments, ' ').with(ANY);
     let mut printed = format.with("");

@@ -6,7 +6,7 @@ use super::assignment;
 use crate::Reason;
 use crate::analysis::Walk;
 use crate::analysis::paths::{Place, has_marks, tidy};
-use crate::analysis::word::{ANY, DEEP, INHERITED, SPLIT, Word, is_mark};
+use crate::analysis::word::{ANY, DEEP, INHERITED, SPLIT, Word, is_mark, past_dashes};
 use crate::wildcard::listed;
 
 /// Words that run the rest of the line in the shell itself.
@@ -252,11 +252,7 @@ impl Walk<'_> {
     }
 
     fn evaluate(&mut self, name: &str, arguments: &[Word]) -> Word {
-        let arguments = if arguments.first().is_some_and(|first| first.text == "--") {
-            &arguments[1..]
-        } else {
-            arguments
-        };
+        let arguments = past_dashes(arguments);
         if name == "eval" {
             return self.run_text(&Word::join(arguments, ' '));
         }

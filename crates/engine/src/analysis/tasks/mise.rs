@@ -6,7 +6,7 @@ use super::{Recipe, fill_templates, with_arguments};
 use crate::Reason;
 use crate::analysis::Walk;
 use crate::analysis::invocation::Invocation;
-use crate::analysis::word::Word;
+use crate::analysis::word::{Word, past_dashes};
 use crate::wildcard::matches;
 
 const FILES: [&str; 4] = ["mise.toml", ".mise.toml", ".config/mise.toml", ".mise/config.toml"];
@@ -56,11 +56,7 @@ impl Walk<'_> {
         let top = file.as_ref().map(|file| file.folder.clone()).or(self.cwd.clone()).unwrap_or_default();
         for words in call.operands.split(|word| word.text == ":::") {
             let Some((name, arguments)) = words.split_first() else { continue };
-            let arguments = if arguments.first().is_some_and(|first| first.text == "--") {
-                &arguments[1..]
-            } else {
-                arguments
-            };
+            let arguments = past_dashes(arguments);
             let paths = TASK_FOLDERS.iter().map(|folder| top.join(folder).join(name.text.replace(':', "/")));
             let script = paths
                 .map(|path| if self.is_folder(&path) { path.join("_default") } else { path })

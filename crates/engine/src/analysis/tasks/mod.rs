@@ -109,8 +109,7 @@ impl Walk<'_> {
             let is_output = |path: &Path| {
                 !is_kept_data(path)
                     && self.root_of(path).is_some_and(|root| self.facts.is_ignored(root, path))
-                    && self.write_reason(&Spot { written: path.into(), real: path.into() })
-                        == Reason::WriteProject
+                    && self.write_reason(&Spot::resolved(path)) == Reason::WriteProject
             };
             self.found.effects[index].reason = match effect.reason {
                 Reason::DeleteForGood if effect.target.as_deref().map(Path::new).is_some_and(is_output) => {

@@ -6,7 +6,7 @@ use super::{Recipe, TaskFile};
 use crate::Reason;
 use crate::analysis::Walk;
 use crate::analysis::invocation::Invocation;
-use crate::analysis::word::{Word, as_glob, base_name};
+use crate::analysis::word::{Word, as_glob, base_name, past_dashes};
 use crate::wildcard::{listed, matches};
 
 /// Tools whose package is the well-known one of that name. Any other name could fetch a stranger's code.
@@ -67,11 +67,7 @@ impl Walk<'_> {
                 self.note(Reason::Inspect)
             };
         };
-        let arguments = if arguments.first().is_some_and(|first| first.text == "--") {
-            &arguments[1..]
-        } else {
-            arguments
-        };
+        let arguments = past_dashes(arguments);
         let files = self.packages(call, call.has(WORKSPACE_FLAGS));
         let mut having = files
             .iter()
