@@ -141,14 +141,23 @@ pub fn ran(call: &Value) -> Value {
 }
 
 pub fn http(method: &str, url: &str, headers: &[(&str, &str)], body: &Value) -> (u16, Value) {
+    let mut response = exchange(method, url, headers, body);
+    (response.status().as_u16(), response.body_mut().read_json().unwrap_or_default())
+}
+
+pub fn exchange(
+    method: &str,
+    url: &str,
+    headers: &[(&str, &str)],
+    body: &Value,
+) -> ureq::http::Response<ureq::Body> {
     let agent: ureq::Agent =
         ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into();
     let request = ureq::http::Request::builder().method(method).uri(url);
     let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
-    let mut response = match body {
+    match body {
         Value::Null => agent.run(request.body(()).unwrap()),
         _ => agent.run(request.header("content-type", "application/json").body(body.to_string()).unwrap()),
     }
-    .unwrap();
-    (response.status().as_u16(), response.body_mut().read_json().unwrap_or_default())
+    .unwrap()
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use self::Who::*;
 use super::{Member, Team};
-use crate::daemon::{DATA, Daemon};
+use crate::daemon::{DATA, Daemon, exchange};
 
 /// In everything that the first space holds.
 const MARKER: &str = "plantedmarker";
@@ -79,18 +79,10 @@ fn table() -> Vec<(&'static str, Who, Value)> {
 /// The status and the body as text, whatever its format.
 pub fn call(url: &str, token: Option<&str>, space: Option<&str>, route: &str, body: &Value) -> (u16, String) {
     let (method, path) = route.split_once(' ').unwrap();
-    let agent: ureq::Agent =
-        ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().into();
-    let mut request = ureq::http::Request::builder().method(method).uri(format!("{url}/api/{path}"));
-    let bearer = token.map(|token| ("authorization", format!("Bearer {token}")));
-    for (name, value) in bearer.into_iter().chain(space.map(|space| ("sayso-space", space.into()))) {
-        request = request.header(name, value);
-    }
-    let mut response = match body {
-        Value::Null => agent.run(request.body(()).unwrap()),
-        _ => agent.run(request.header("content-type", "application/json").body(body.to_string()).unwrap()),
-    }
-    .unwrap();
+    let bearer = token.map(|token| format!("Bearer {token}"));
+    let headers = [("authorization", bearer.as_deref()), ("sayso-space", space)];
+    let headers = Vec::from_iter(headers.into_iter().filter_map(|(name, value)| Some((name, value?))));
+    let mut response = exchange(method, &format!("{url}/api/{path}"), &headers, body);
     (response.status().as_u16(), response.body_mut().read_to_string().unwrap())
 }
 
