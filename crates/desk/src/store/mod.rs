@@ -23,6 +23,7 @@ mod tests;
 
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use policy::PastCall;
@@ -35,6 +36,8 @@ use sqlx::any::{AnyPoolOptions, AnyRow};
 use sqlx::postgres::PgPoolOptions;
 use sqlx::{AnyPool, Executor, PgPool, Row};
 pub use stats::{Band, Slice};
+use tokio::sync::{Mutex, MutexGuard};
+use tokio::time::timeout;
 
 use crate::Error;
 
@@ -47,10 +50,13 @@ const SQLITE_SETTINGS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = F
 const POSTGRES_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '10s'";
 const POSTGRES_CONNECTIONS: u32 = 10;
 const POSTGRES_PATIENCE: Duration = Duration::from_secs(5);
+const TURN_PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub struct Store {
     pool: AnyPool,
+    /// Only with SQLite.
+    writers: Option<Arc<Mutex<()>>>,
 }
 
 impl Store {
@@ -96,7 +102,13 @@ impl Store {
         } else {
             migrations::migrator().run(&pool).await?;
         }
-        Ok(Self { pool })
+        Ok(Self { pool, writers: address.starts_with("sqlite:").then(Arc::default) })
+    }
+
+    /// Held during a frequent write. SQLite does not queue its writers, so a busy journal could keep a decision
+    /// out until it fails. The wait is short, since each in the queue would find a locked database in its turn.
+    async fn turn(&self) -> Option<MutexGuard<'_, ()>> {
+        timeout(TURN_PATIENCE, self.writers.as_ref()?.lock()).await.ok()
     }
 
     fn is_sqlite(&self) -> bool {

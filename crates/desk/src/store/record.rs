@@ -19,6 +19,7 @@ use crate::views::RecordEntry;
 impl Store {
     /// Stores all of `entries` or none, and returns the calls that asked and now stand differently.
     pub async fn record(&self, gate: &str, entries: &[Entry]) -> Result<BTreeSet<String>, Error> {
+        let _turn = self.turn().await;
         let mut transaction = self.pool.begin().await?;
         let (mut changed, mut changes) = (BTreeSet::new(), Changes::default());
         for entry in entries {

@@ -28,6 +28,7 @@ pub struct Settlement<'a> {
 impl Store {
     /// Says whether it is new.
     pub async fn insert_request(&self, request: &Request, masked_card: &str) -> Result<bool, Error> {
+        let _turn = self.turn().await;
         let (ask, mut transaction) = (&request.ask, self.pool.begin().await?);
         let inserted = query(
             "INSERT INTO requests (id, digest, created_at, deadline, gate_id, state) VALUES ($1, $2, $3, $4, $5, 'pending')
@@ -51,6 +52,7 @@ impl Store {
 
     /// True for the first caller only.
     pub async fn settle(&self, id: &str, settlement: &Settlement<'_>) -> Result<bool, Error> {
+        let _turn = self.turn().await;
         let settled = query(
             "UPDATE requests SET state = $2, settled_at = $3, device_id = $4, message = $5, edited = $6, scope = $7, decision = $8
              WHERE id = $1 AND state = 'pending'",
@@ -70,6 +72,7 @@ impl Store {
 
     /// Ends those of the gate's requests that are still pending, in one write.
     pub async fn withdraw(&self, gate: &str, endings: &[(&str, State)], now: Millis) -> Result<(), Error> {
+        let _turn = self.turn().await;
         let mut transaction = self.pool.begin().await?;
         for (id, state) in endings {
             let end = query(
@@ -152,6 +155,7 @@ impl Store {
 
     /// Says whether it is the member's first, and the request is pending.
     pub async fn vote(&self, id: &str, member: &str, device: &str, at: Millis) -> Result<bool, Error> {
+        let _turn = self.turn().await;
         let insert = query(
             "INSERT INTO votes (request_id, member, device_id, voted_at)
              SELECT id, $2, $3, $4 FROM requests WHERE id = $1 AND state = 'pending' ON CONFLICT DO NOTHING",

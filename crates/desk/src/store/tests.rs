@@ -3,6 +3,8 @@
 #[path = "../../../../tests/support/postgres.rs"]
 mod postgres;
 
+use std::cell::Cell;
+
 use futures_util::future::join_all;
 use sayso_protocol::journal::Entry;
 use sayso_protocol::link::Ask;
@@ -86,6 +88,32 @@ async fn the_first_answer_wins() {
         assert_eq!(store.request_ids("requ").await.unwrap(), ["request"]);
     })
     .await;
+}
+
+#[tokio::test]
+async fn a_decision_waits_for_no_more_than_the_write_that_is_under_way() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::open_sqlite(&folder.path().join("desk.db")).await.unwrap();
+    let written = Cell::new(0);
+    let journal = async {
+        loop {
+            let entries = [judged(1, &format!("call{}", written.get()), json!({}))];
+            store.record("gate", &entries).await.unwrap();
+            written.set(written.get() + 1);
+        }
+    };
+    let decisions = async {
+        for id in (0..20).map(|number| number.to_string()) {
+            ask(&store, &id, 100).await;
+            let before = written.get();
+            let denial = Settlement { device: None, ..answer(State::Denied, "") };
+            assert!(store.settle(&id, &denial).await.unwrap() && written.get() <= before + 1);
+        }
+    };
+    tokio::select! {
+        () = journal => {}
+        () = decisions => {}
+    }
 }
 
 #[tokio::test]
