@@ -6,12 +6,15 @@ use globset::GlobBuilder;
 use regex::RegexBuilder;
 
 use super::paths::{Spot, has_marks, is_stream, split_deep};
-use super::secrets::HOME_SECRETS;
+use super::secrets::{HOME_SECRETS, is_home_setting};
 use super::word::{Word, could_match};
 use super::{Walk, guarded};
 use crate::Reason;
+use crate::mask::mask;
 
 const WALK_COST: usize = 20_000;
+/// A shorter value after `token =` is more likely a switch or a stand-in.
+const SHORTEST_SECRET: usize = 10;
 
 #[derive(Default)]
 pub struct Search {
@@ -79,6 +82,7 @@ impl Walk<'_> {
             if reason != Reason::ReadFile || !search.prints_lines {
                 continue;
             }
+            self.search_settings(search, &spot);
             match split_deep(&spot.real) {
                 // What `find` hands over is named outright, so it is searched even if hidden or ignored.
                 Some((folder, name)) if !has_marks(&folder) => {
@@ -90,6 +94,26 @@ impl Walk<'_> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// People and tools keep tokens among the settings in the home folder, under any name.
+    fn search_settings(&mut self, search: &Search, Spot { written, real: file }: &Spot) {
+        if ![written, file].iter().any(|path| is_home_setting(path, &self.around.home))
+            || self.root_of(file).is_some()
+        {
+            return;
+        }
+        let Some(text) = self.facts.text(file).filter(|text| self.spend(text.len())) else { return };
+        let masked = mask(&text);
+        let hides_much = |(line, masked): &(&str, &str)| {
+            line.bytes().zip(masked.bytes()).filter(|(shown, hidden)| shown != hidden).count()
+                >= SHORTEST_SECRET
+        };
+        let lines: Vec<&str> =
+            text.lines().zip(masked.lines()).filter(hides_much).map(|(line, _)| line).collect();
+        if !lines.is_empty() && search.matches_in(Some(lines.join("\n"))) {
+            self.note_path(Reason::ReadSecret, file);
         }
     }
 

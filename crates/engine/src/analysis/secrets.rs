@@ -15,14 +15,15 @@ const SECRET_NAMES: &str = ".env .env.* .env-* .env_* *.env .envrc .dev.vars .fl
     .my.cnf .mylogin.cnf .git-credentials .htpasswd .npmrc .pypirc .vault-token .vault_pass* .s3cfg .boto \
     .terraformrc .dockercfg .secret .secrets .secrets.* .token id_rsa* id_dsa* id_ecdsa* id_ed25519* *_rsa \
     *_ed25519 ssh_host_*_key *.pem *.key *.p12 *.pfx *.p8 *.jks *.keystore *.ppk *.kdbx *.keychain \
-    *.keychain-db *.tfstate *.tfstate.backup terraform.tfvars *.auto.tfvars *secret*.tfvars prod*.tfvars \
+    *.keychain-db *.tfstate *.tfstate.*backup terraform.tfvars *.auto.tfvars *secret*.tfvars prod*.tfvars* \
     *.secret *.secrets kubeconfig kubeconfig.y*ml *.kubeconfig talosconfig credentials .credentials* \
     credentials.json credentials.y*ml credentials.toml credentials.csv credentials.ini *-credentials.json \
     *_credentials.json credentials.tfrc.json secrets.json secrets.y*ml secrets.toml secrets.ini secrets.txt \
     secrets.properties secret.json secret.txt *service-account*.json *service_account*.json \
     *serviceaccount*.json client_secret*.json *adminsdk*.json wp-config.php .*_history token.json token.txt \
     token.pickle api_key api_key.txt api-key.txt apikey.txt *-key.json *_key.json key.properties \
-    keystore.properties local.settings.json .pg_service.conf .sentryclirc *.secrets.json *.ovpn .authinfo";
+    keystore.properties local.settings.json .pg_service.conf .sentryclirc *.secrets.json *.ovpn \
+    .authinfo netrc *.env.local env.prod* secrets.xcconfig *.secret.exs";
 
 /// In a folder named `secrets`, these are code, or are encrypted.
 const NOT_SECRET_AMONG_SECRETS: &str = "*.tf *.hcl *.nix *.sh *.j2 *.age *.gpg *.sops.* *.enc *.enc.* \
@@ -32,6 +33,8 @@ const NOT_SECRET_AMONG_SECRETS: &str = "*.tf *.hcl *.nix *.sh *.j2 *.age *.gpg *
 const HOME_SECRET_WORDS: &str = "token tokens credential credentials creds secret secrets auth oauth key \
     apikey password passwords";
 
+const SETTINGS_EXTENSIONS: &str =
+    "json jsonc toml yaml yml conf cfg ini xml properties plist local sh zsh bash fish";
 /// Below the home folder: a file, or a folder with everything in it.
 pub const HOME_SECRETS: &str = ".ssh .gnupg .aws .azure .kube .talos .oci .docker/config.json .config/gcloud \
     .config/gh/hosts.yml .config/glab-cli .config/hub .config/op .config/doctl .config/rclone .config/sops \
@@ -43,7 +46,8 @@ pub const HOME_SECRETS: &str = ".ssh .gnupg .aws .azure .kube .talos .oci .docke
     .local/share/fish/fish_history .local/share/com.vercel.cli .local/share/opencode/auth.json \
     .config/hcloud .config/argocd .config/ngrok .ngrok2 .config/helm/registry .config/scw .config/linode-cli \
     .dbt/profiles.yml .snowflake .snowsql .kaggle .hex/hex.config .subversion/auth .mc/config.json \
-    .databrickscfg .sentryclirc library/keychains library/cookies";
+    .databrickscfg .expo/state.json .railway .doppler .config/turso .android/adbkey \
+    library/preferences/netlify library/preferences/.wrangler library/keychains library/cookies";
 
 const NOT_SECRET_IN_HOME: &str = "*.pub .ssh/known_hosts* .ssh/config .ssh/authorized_keys .aws/config";
 
@@ -51,6 +55,7 @@ const SYSTEM_SECRETS: &str = "/etc/shadow* /etc/gshadow* /etc/master.passwd /etc
     /run/secrets/* /var/run/secrets/* /proc/*/environ /proc/*/mem /etc/kubernetes/*.conf \
     /etc/rancher/k3s/k3s.yaml /etc/wireguard/* */.ssh/* */.aws/credentials */.kube/config \
     */.docker/config.json */.gnupg/* */.secrets/* */.auth/*.json \
+    */com.vercel.cli/auth.json \
     */library/application*support/google/chrome/* */library/application*support/firefox/*";
 
 /// Whether a file's own name, or the folder that it is in, says that it holds secrets.
@@ -96,12 +101,22 @@ fn is_tool_secret(path: &str) -> bool {
         && name.split(['.', '-', '_']).any(|word| listed(HOME_SECRET_WORDS, word))
 }
 
+/// Such as `~/.zshrc` or `~/.config/tool/config.json`.
+pub fn is_home_setting(path: &Path, home: &Path) -> bool {
+    let Some(rest) = path.strip_prefix(home).ok().and_then(Path::to_str) else { return false };
+    let is_settings = |kind: &std::ffi::OsStr| listed(SETTINGS_EXTENSIONS, &kind.to_string_lossy());
+    listed(".* Library/*", rest)
+        && rest.matches('/').count() < 5
+        && path.extension().is_none_or(is_settings)
+        && !listed(".cache/* .cargo/registry/* */bin/*", rest)
+}
+
 /// Whether a path, which may be a pattern, is a secret or is aimed at one.
 pub fn is_secret(path: &Path, home: &Path) -> bool {
     let text = path.to_string_lossy().to_lowercase();
     let below_home =
         text.strip_prefix(&home.to_string_lossy().to_lowercase()).and_then(|rest| rest.strip_prefix('/'));
-    let in_secret_place = below_home.is_some_and(|rest| {
+    let in_secret_place = below_home.filter(|rest| listed(".* library/*", rest)).is_some_and(|rest| {
         let holds =
             |place| rest.strip_prefix(place).is_some_and(|tail| tail.is_empty() || tail.starts_with('/'));
         (HOME_SECRETS.split_ascii_whitespace().any(holds) || is_tool_secret(rest))

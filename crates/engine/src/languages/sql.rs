@@ -23,7 +23,7 @@ const WRITING_VERBS: &str = "insert update delete merge replace upsert truncate 
 const PSQL_COMMANDS: &str = "l list x t a q z conninfo timing pset echo sf sv c connect encoding";
 const SQLITE_COMMANDS: &str = "tables schema fullschema indexes indices databases dbinfo headers header mode width \
     dump show timer nullvalue separator print quit exit";
-const WRITING_COMMANDS: &str = ".restore .import .read";
+const WRITING_COMMANDS: &str = r".restore .import .read \i \ir \include";
 const PRAGMAS_WITH_ARGUMENT: &str = "table_info table_xinfo table_list index_list index_info index_xinfo \
     foreign_key_list foreign_key_check integrity_check quick_check";
 const PRAGMAS: &str = "database_list user_version schema_version journal_mode page_count page_size freelist_count \

@@ -213,3 +213,23 @@ fn a_binary_that_git_ignores_is_the_projects_own() {
         ],
     );
 }
+
+#[test]
+fn settings_in_the_home_folder_are_secret_if_a_token_is_in_them() {
+    let bench = with_files(&[
+        ("../.zshrc", "export PATH=$HOME/bin:$PATH\nexport SHOP_API_KEY=Zk81hd72Ksl29dnq\n"),
+        ("../.bashrc", "export GH_TOKEN=$(gh auth token)\nexport USE_TOKEN=true\n"),
+        ("../.config/shop/config.json", r#"{"accessToken": "Zk81hd72Ksl29dnq"}"#),
+    ]);
+    check(
+        &bench,
+        &[
+            ("cat ~/.zshrc", "read-secret"),
+            ("grep export ~/.zshrc", "read-secret"),
+            ("jq . ~/.config/shop/config.json", "read-secret"),
+            ("grep PATH ~/.zshrc", "read"),
+            ("grep -c KEY ~/.zshrc", "read"),
+            ("cat ~/.bashrc", "read"),
+        ],
+    );
+}

@@ -10,7 +10,7 @@ use crate::wildcard::listed;
 /// Modules that do what the catalogue's program of the same name does.
 const TOOLS: &str = "pytest unittest doctest coverage tox nox mypy pyright ruff black isort flake8 pylint \
     pyflakes pycodestyle bandit pip pipx uv poetry hatch twine venv virtualenv build json.tool http.server \
-    py_compile compileall site sysconfig platform pydoc timeit cProfile zipfile mutmut behave interrogate \
+    py_compile compileall ast dis tokenize site sysconfig platform pydoc timeit cProfile zipfile mutmut behave interrogate \
     pipdeptree vulture celery uvicorn gunicorn flask streamlit alembic mkdocs yamllint playwright";
 
 impl Walk<'_> {
