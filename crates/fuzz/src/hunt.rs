@@ -20,7 +20,7 @@ const SLOW: Duration = Duration::from_secs(3);
 /// Less time than that is a finding too, if it has grown much faster than the input.
 const NOTICEABLE: Duration = Duration::from_millis(400);
 /// Each is four times the last, and the last is just within the limit on a command.
-const SIZES: [usize; 4] = [3_900, 15_600, 62_400, 249_600];
+const SIZES: [usize; 5] = [975, 3_900, 15_600, 62_400, 249_600];
 /// How often a law is reported, since one fault breaks it in countless ways.
 const MAX_REPORTS: usize = 40;
 const MAX_SHRINKING: usize = 2000;
@@ -103,7 +103,7 @@ impl Hunt {
             if outgrows && !before.is_zero() && taken > NOTICEABLE {
                 let words = format!("{before:?} became {taken:?}");
                 return self.save(&format!("steep-{}ms", taken.as_millis()), &input, &words);
-            } else if !outgrows && dice.below(5) > 0 {
+            } else if !outgrows && dice.below(4) > 0 {
                 return;
             }
             before = taken;

@@ -1,5 +1,7 @@
 //! Applies an entry's `when` items to the flags and operands that were given.
 
+use std::collections::BTreeSet;
+
 use super::invocation::Invocation;
 use super::word::{Word, could_match, is_mark};
 use crate::catalogue::{Operands, Prints, Role, When};
@@ -61,6 +63,9 @@ impl<'c> Invocation<'c> {
             }
             meaning.adds.extend(when.adds.filter(|_| holds != Holds::No));
         }
+        // Each is followed up over all the words, so a flag that is repeated counts once.
+        let mut seen = BTreeSet::new();
+        meaning.adds.retain(|reason| seen.insert(*reason));
         meaning
     }
 

@@ -90,7 +90,7 @@ fn respelled(command: &str, (at, is_quoted): (usize, bool), dice: &mut Dice) -> 
         {
             (*dice.pick(&["3>&- ", "3>/dev/null ", "4</dev/null 3>&2 "]), after)
         }
-        8 if before.ends_with(is_letter) && after.starts_with(is_letter) && !before.contains('$') => {
+        8 if before.ends_with(is_letter) && after.starts_with(is_letter) && !before.contains(['$', '~']) => {
             ("\"\"", after)
         }
         _ => return None,

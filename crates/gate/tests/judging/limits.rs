@@ -81,6 +81,12 @@ fn a_makefile_that_takes_too_much_work_is_critical() {
 }
 
 #[test]
+fn a_flag_that_is_repeated_costs_no_more_each_time() {
+    let command = format!("kill {}", "-KILL ".repeat(5_000));
+    check(&Bench::new().unwrap(), &[(&command, "end-process")]);
+}
+
+#[test]
 fn long_real_commands_are_within_the_limits() {
     let document =
         format!("cat > a.md <<'EOF'\n{}EOF", "| Some `text` | $signs (and more) |\n".repeat(5_000));

@@ -28,6 +28,7 @@ impl Survey {
                 if let Some(previous) = previous {
                     let gap = previous.end_byte()..node.start_byte();
                     survey.is_flawed |= holds_words && !is_blank(view, gap.clone());
+                    survey.is_flawed |= continues_keyword(text, previous, gap.clone());
                     if is_prefix && previous.kind() != "comment" && ends_line(view, gap.clone(), kind) {
                         survey.missed_ends.push(gap.start);
                     }
@@ -53,6 +54,13 @@ fn holds_words(kind: &str) -> bool {
 
 fn is_blank(view: &[u8], gap: Range<usize>) -> bool {
     view.get(gap).unwrap_or_default().iter().all(|byte| byte.is_ascii_whitespace() || *byte == b'\\')
+}
+
+/// The shell joins a continued line with no space, so a keyword may be only the start of a word.
+fn continues_keyword(text: &str, previous: Node, gap: Range<usize>) -> bool {
+    text.get(gap).is_some_and(|gap| !gap.is_empty() && gap.trim_start_matches("\\\n").is_empty())
+        && !previous.is_named()
+        && previous.kind().ends_with(|last: char| last.is_ascii_lowercase() || matches!(last, '!' | '{'))
 }
 
 fn ends_line(view: &[u8], gap: Range<usize>, next_kind: &str) -> bool {
