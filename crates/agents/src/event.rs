@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sayso_engine::{Call, Question};
+use sayso_engine::{Call, MAX_PATCHED_FILES, Question};
 
 /// The bytes of a folder's path or of an id, which the gate keeps for as long as the session.
 pub const MAX_NAME: usize = 4096;
@@ -191,6 +191,8 @@ pub enum UnreadablePayload {
     TooDeep,
     #[error("the call lists more than {MAX_TARGETS} paths or addresses")]
     TooMany,
+    #[error("the patch has more than {MAX_PATCHED_FILES} files, so split it")]
+    TooManyFiles,
     #[error(
         "the working folder has no such file and the tool would search for one, so give its absolute path"
     )]

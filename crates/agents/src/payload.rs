@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sayso_engine::Action;
+use sayso_engine::{Action, MAX_PATCHED_FILES};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -108,6 +108,15 @@ pub fn mcp(tool: &str, server: Option<String>) -> Option<Action> {
         tool: after_server.unwrap_or(rest).into(),
         server: server.unwrap_or_else(|| first.into()),
     })
+}
+
+pub fn patch(text: &str) -> Result<Action, UnreadablePayload> {
+    match Action::patch(text) {
+        Action::Patch { files, .. } if files.len() > MAX_PATCHED_FILES => {
+            Err(UnreadablePayload::TooManyFiles)
+        }
+        patch => Ok(patch),
+    }
 }
 
 /// A rewrite replaces the whole input, so the rest of it is sent back as it came.

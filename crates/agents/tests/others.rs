@@ -108,6 +108,28 @@ fn a_patch_names_every_file_that_codex_could_take_it_to_name() {
 }
 
 #[test]
+fn a_patch_is_read_up_to_its_limit_of_files() {
+    let hook = Hook { folder: PROJECT, variables: &[] };
+    for (files, is_read) in [(10_000, true), (10_001, false), (100_000, false)] {
+        let patch = format!("*** Begin Patch\n{}*** End Patch", "*** Delete File: a\n".repeat(files));
+        let codex = |tool: &str, command: &str| json!({"session_id": "1", "hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": {"command": command}});
+        let calls = [
+            ("codex", codex("apply_patch", &patch)),
+            ("codex", codex("Bash", &format!("apply_patch <<'E'\n{patch}\nE"))),
+            ("generic", json!({"session": "1", "tool": "patch", "input": {"patch": patch}})),
+        ];
+        for (agent, payload) in calls {
+            let event = sayso_agents::find(agent).unwrap().read(payload.to_string().as_bytes(), &hook);
+            let refusal = (!is_read).then_some("the patch has more than 10000 files, so split it");
+            assert_eq!(event.err().map(|error| error.to_string()).as_deref(), refusal, "{agent}, {files}");
+        }
+        // A replay refuses nothing, so what is cut must not count as understood.
+        let Action::Patch { files, readable, .. } = Action::patch(&patch) else { panic!("not a patch") };
+        assert_eq!((files.len(), readable), (10_000 + usize::from(!is_read), is_read));
+    }
+}
+
+#[test]
 fn only_a_plain_here_document_is_taken_for_its_patch() {
     let patch = "*** Begin Patch\n*** Add File: a\n+$HOME\n*** End Patch";
     let cases = [

@@ -28,7 +28,7 @@ pub use catalogue::{Catalogue, Example};
 pub use effect::{Analysis, Effect, Part, Risk, Span};
 pub use facts::{Branches, Facts, FileKind, Surroundings};
 pub use highlight::{Highlight, Syntax, highlight};
-pub use patch::{Change, PatchedFile};
+pub use patch::{Change, MAX_PATCHED_FILES, PatchedFile};
 pub use policy::judge;
 pub use question::{Choice, ChoiceOption, Question};
 pub use reason::{EffectKind, Reason};

@@ -1,10 +1,14 @@
 //! Codex's patch format: many files added, updated, moved and deleted in one call.
 
+use std::str::Lines;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::Action;
 
+/// A patch is read no further than the file after these.
+pub const MAX_PATCHED_FILES: usize = 10_000;
 const BEGIN: &str = "*** Begin Patch";
 const END: &str = "*** End Patch";
 const MOVE: &str = "*** Move to: ";
@@ -37,27 +41,36 @@ pub enum Change {
 impl Action {
     /// Finds every file that Codex could take `text` to name. Whatever else is amiss makes it unreadable.
     pub fn patch(text: &str) -> Self {
-        let mut lines: Vec<&str> = text.trim().lines().collect();
+        let mut lines = text.trim().lines();
         // Some models wrap the patch as they would for a shell.
-        if let [first, inner @ .., last] = &lines[..]
-            && matches!(*first, "<<EOF" | "<<'EOF'" | "<<\"EOF\"")
-            && last.ends_with("EOF")
-        {
-            lines = inner.to_vec();
-        }
-        let (lines, mut readable) = match &lines[..] {
-            [first, inner @ .., last] if first.trim() == BEGIN && last.trim() == END => (inner, true),
-            all => (all, false),
-        };
+        unwrap_lines(&mut lines, |first, last| {
+            matches!(first, "<<EOF" | "<<'EOF'" | "<<\"EOF\"") && last.ends_with("EOF")
+        });
+        let mut readable =
+            unwrap_lines(&mut lines, |first, last| first.trim() == BEGIN && last.trim() == END);
         let mut files = Vec::new();
         for line in lines {
             readable &= take_line(&mut files, line);
+            if files.len() > MAX_PATCHED_FILES {
+                readable = false;
+                break;
+            }
         }
         let paths = || files.iter().flat_map(PatchedFile::paths);
         // Codex drops a tab from a path, which makes it another.
         readable &= !files.is_empty() && !paths().any(|path| path.contains(char::is_control));
         Self::Patch { subject: Vec::from_iter(paths()).join(", "), files, readable }
     }
+}
+
+/// Takes off the first line and the last, if they are such a pair.
+fn unwrap_lines(lines: &mut Lines, is_pair: impl Fn(&str, &str) -> bool) -> bool {
+    let mut inner = lines.clone();
+    let is_wrapped = inner.next().zip(inner.next_back()).is_some_and(|(first, last)| is_pair(first, last));
+    if is_wrapped {
+        *lines = inner;
+    }
+    is_wrapped
 }
 
 /// False for a line that is not understood.

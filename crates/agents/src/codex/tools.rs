@@ -4,7 +4,7 @@ use sayso_engine::Action;
 use serde_json::Value;
 
 use crate::UnreadablePayload;
-use crate::payload::{Arguments, mcp};
+use crate::payload::{Arguments, mcp, patch};
 
 /// A hook sees these before a tool's own name, with or without `__` between.
 const NAMESPACES: [&str; 5] = ["collaboration", "clock", "goals", "message_user", "multi_agent_v1"];
@@ -42,11 +42,11 @@ pub fn action(tool: &str, input: &Value) -> Result<Action, UnreadablePayload> {
     Ok(match tool {
         "Bash" => {
             let command = arguments.required("command")?;
-            let patch = here_document(&command).map(Action::patch);
+            let patch = here_document(&command).map(patch).transpose()?;
             let readable = patch.filter(|patch| matches!(patch, Action::Patch { readable: true, .. }));
             readable.unwrap_or(Action::Shell { command, unsandboxed: false })
         }
-        "apply_patch" => Action::patch(&arguments.required("command")?),
+        "apply_patch" => patch(&arguments.required("command")?)?,
         "view_image" => Action::Read { path: arguments.required("path")? },
         _ if BOOKKEEPING.contains(&bare.trim_start_matches("__")) => Action::Bookkeeping,
         _ => mcp(tool, None).unwrap_or(Action::Other),

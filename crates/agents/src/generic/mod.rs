@@ -4,7 +4,7 @@ use sayso_engine::{Action, Call};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::payload::{Arguments, Payload, mcp};
+use crate::payload::{Arguments, Payload, mcp, patch};
 use crate::reply::{refuse, say};
 use crate::{
     Agent, Event, Finish, Happening, Hook, Output, Proposal, Response, Stage, Turn, UnreadablePayload,
@@ -108,7 +108,7 @@ fn action(tool: &str, input: &Value) -> Result<Action, UnreadablePayload> {
         "read" => Action::Read { path: text("path")? },
         "write" => Action::Write { path: text("path")?, content: text("content")? },
         "edit" => Action::Edit { path: text("path")?, old: text("old")?, new: text("new")? },
-        "patch" => Action::patch(&text("patch")?),
+        "patch" => patch(&text("patch")?)?,
         "fetch" => Action::Fetch { url: text("url")? },
         _ => mcp(tool, None).unwrap_or(Action::Other),
     })
