@@ -5,8 +5,20 @@ const VALUE_BYTES: usize = 64;
 /// They weigh as much as the longest payload.
 const MAX_VALUES: usize = (16 << 20) / VALUE_BYTES;
 
-/// The text's length, or more if it is made of small values. The error says that they are too many.
-pub fn of(json: &[u8]) -> Result<usize, String> {
+/// The text's length, or more if it is made of small values.
+pub fn of(json: &[u8]) -> usize {
+    json.len().max(count_values(json) * VALUE_BYTES)
+}
+
+/// Fails if the text holds too many values. One that is too short for that is not looked at.
+pub fn check(json: &[u8]) -> Result<(), String> {
+    if json.len() > MAX_VALUES && count_values(json) > MAX_VALUES {
+        return Err(format!("it holds more than {MAX_VALUES} JSON values"));
+    }
+    Ok(())
+}
+
+fn count_values(json: &[u8]) -> usize {
     let (mut values, mut in_text, mut is_escaped) = (0, false, false);
     for byte in json {
         match byte {
@@ -17,15 +29,7 @@ pub fn of(json: &[u8]) -> Result<usize, String> {
             _ => {}
         }
     }
-    if values > MAX_VALUES {
-        return Err(format!("it holds more than {MAX_VALUES} JSON values"));
-    }
-    Ok(json.len().max(values * VALUE_BYTES))
-}
-
-/// Quick for a text too short to hold too many.
-pub fn is_too_great(json: &[u8]) -> bool {
-    json.len() > MAX_VALUES && of(json).is_err()
+    values
 }
 
 #[cfg(test)]
@@ -35,7 +39,7 @@ mod tests {
     #[test]
     fn only_values_outside_text_weigh() {
         for (json, values) in [("[1,2,3]", 3), (r#"{"a,[":"\",{"}"#, 1), (r#"["\\",[]]"#, 3)] {
-            assert_eq!(of(json.as_bytes()), Ok(values * VALUE_BYTES), "{json}");
+            assert_eq!(of(json.as_bytes()), values * VALUE_BYTES, "{json}");
         }
     }
 }

@@ -34,7 +34,7 @@ pub fn handle(gate: &Gate, envelope: &Envelope) -> Result<Heard, String> {
     }
     let agent = sayso_agents::find(envelope.agent).ok_or("the running gate does not know this agent")?;
     let hook = Hook { folder: envelope.folder, variables: &envelope.variables };
-    let weight = sayso_protocol::weight::of(envelope.payload)?;
+    sayso_protocol::weight::check(envelope.payload)?;
     let event = agent.read(envelope.payload, &hook).map_err(|error| error.to_string())?;
     if event.session == socket::DRILL {
         return now(match event.happening {
@@ -53,7 +53,7 @@ pub fn handle(gate: &Gate, envelope: &Envelope) -> Result<Heard, String> {
     }
     source.task = count_task(gate, &source.session, &source.turn, &event.happening);
     match event.happening {
-        Happening::Proposed(proposal) => proposals::handle(gate, source, *proposal, weight),
+        Happening::Proposed(proposal) => proposals::handle(gate, source, *proposal, envelope.payload),
         Happening::Finished(calls) => finish(gate, &source, &calls).map(Handled::Now),
         happening => {
             follow(gate, &source, &happening);

@@ -109,10 +109,7 @@ impl Gate {
         let (frames, queued) = unbounded_channel();
         let connection = Arc::new(Connection { frames, listeners: Mutex::default(), task: OnceLock::new() });
         connection.send(&FromRelay::Hello(self.hello.clone()))?;
-        let known = self.tools.all();
-        if !known.is_empty() {
-            connection.send(&self.page(0, known))?;
-        }
+        self.tools.in_pages(|known| connection.send(&self.page(0, known)))?;
         let running = connection.clone();
         let task = tokio::spawn(async move {
             tokio::select! {

@@ -77,9 +77,7 @@ impl Transcript {
         if line.is_empty() {
             return Ok(());
         }
-        if sayso_engine::weight::is_too_great(line) {
-            return Err(Damaged);
-        }
+        sayso_engine::weight::check(line).map_err(|_| Damaged)?;
         if self.reader.is_none() {
             let row: Value = serde_json::from_slice(line).ok().filter(Value::is_object).ok_or(Damaged)?;
             let mut histories = AGENTS.iter().filter_map(|agent| agent.history());

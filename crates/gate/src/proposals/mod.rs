@@ -8,8 +8,8 @@ use std::io;
 use sayso_agents::{Guard, Proposal, Response, Stage};
 use sayso_engine::trust::Scope;
 use sayso_engine::{Action, Decider, Outcome, Risk, Verdict};
-use sayso_protocol::ids;
 use sayso_protocol::journal::Fact;
+use sayso_protocol::{ids, weight};
 
 use self::nobody::with_nobody_to_ask;
 use self::stages::Judgement;
@@ -22,12 +22,7 @@ use crate::sessions::{OpenCall, Progress, fingerprint};
 use crate::trust::{Aftermath, Foreseen};
 use crate::{Gate, card, lock};
 
-pub fn handle(
-    gate: &Gate,
-    source: Source,
-    mut proposal: Proposal,
-    payload_bytes: usize,
-) -> io::Result<Handled> {
+pub fn handle(gate: &Gate, source: Source, mut proposal: Proposal, payload: &[u8]) -> io::Result<Handled> {
     let fingerprint = fingerprint(&proposal.call.tool, &proposal.call.input)?;
     // Where roles apply, the person at the terminal may not be one who can approve.
     proposal.attended &= !gate.rulebook.is_shared();
@@ -51,7 +46,7 @@ pub fn handle(
         at_terminal: None,
     };
     let Some(response) = at_once(gate, &case, foreseen.as_ref(), is_paused) else {
-        return hold(gate, case, call, payload_bytes);
+        return hold(gate, case, call, weight::of(payload));
     };
     // A call of a batch was approved as any other is, so its second event asks no more.
     let approved = foreseen.filter(|_| matches!(granted(&case.verdict), Some(Scope::Batch)));

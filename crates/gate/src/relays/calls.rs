@@ -23,7 +23,7 @@ pub fn handle(
     line: &Arc<Line>,
     number: u64,
     given: ToolCall,
-    bytes: usize,
+    payload: &[u8],
 ) -> io::Result<()> {
     let ToolCall { tool, arguments, written, round, agent_id, budget, has_chat } = given;
     let Line { hello, source, .. } = &**line;
@@ -69,7 +69,7 @@ pub fn handle(
     }
     let name = number.to_string();
     let proposal = Proposal { agent_id: Some(name.clone()), ..Proposal::plain(call) };
-    match proposals::handle(gate, source.clone(), proposal, bytes)? {
+    match proposals::handle(gate, source.clone(), proposal, payload)? {
         Handled::Later(held) => requests::open(gate, held, identity, round, caller),
         Handled::Now(output) => {
             let judged = lock(&gate.sessions).finish(&source.session, &source.turn, Some(&name), "").pop();

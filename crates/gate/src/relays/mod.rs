@@ -74,10 +74,7 @@ fn listen(gate: &Arc<Gate>, line: &Arc<Line>) -> io::Result<()> {
                 gate.rulebook.note_tools(&page);
                 line.send(&ToRelay::Noted { number });
             }
-            FromRelay::Call { number, call } => {
-                let weight = sayso_protocol::weight::of(&body).unwrap_or(sayso_protocol::socket::MAX_PAYLOAD);
-                calls::handle(gate, line, number, *call, weight)?;
-            }
+            FromRelay::Call { number, call } => calls::handle(gate, line, number, *call, &body)?,
             FromRelay::Leave { number } => {
                 gate.relays.requests.leave(line, Some(number));
                 line.finish(gate, number, None);

@@ -72,7 +72,7 @@ impl Message {
         let id = fields.id("id");
         // A response carries the server's id, under which the client must not be answered.
         let refuse = |code, why| Refusal { id: fields.raw("method").and(id.clone()), code, why };
-        sayso_protocol::weight::of(&bytes).map_err(|why| refuse(INVALID_REQUEST, why))?;
+        sayso_protocol::weight::check(&bytes).map_err(|why| refuse(INVALID_REQUEST, why))?;
         let exact = numbers::quote_inexact(text);
         let parsed = keys::parse(&exact).or_else(|error| match surrogates::replace_lone(&exact) {
             None => Err(error.to_string()),
