@@ -1,5 +1,8 @@
 //! What can be chosen in answer to a pending request.
 
+use std::collections::HashMap;
+use std::mem::{Discriminant, discriminant};
+
 use sayso_engine::Question;
 use sayso_engine::trust::{Offers, Scope};
 use sayso_protocol::link::{Answer, Ask, Card, MAX_EDITS, Reach};
@@ -7,13 +10,14 @@ use sayso_protocol::trust::check_trust;
 
 use serde::{Deserialize, Serialize};
 
-use crate::views::{NewDecision, Request};
+use crate::views::{LiveEvent, NewDecision, Request};
 use crate::{Error, scopes};
 
 pub struct Live {
     pub request: Request,
-    /// Of all that its gate has sent for it.
-    pub bytes: usize,
+    asked_bytes: usize,
+    /// Of what followed the card. A gate sends each again whenever its link is made anew.
+    part_bytes: HashMap<Discriminant<LiveEvent>, usize>,
     edits: Vec<Edited>,
 }
 
@@ -34,8 +38,17 @@ pub struct Chosen {
 }
 
 impl Live {
-    pub fn new(request: Request, bytes: usize) -> Self {
-        Self { request, bytes, edits: Vec::new() }
+    pub fn new(request: Request, asked_bytes: usize) -> Self {
+        Self { request, asked_bytes, part_bytes: HashMap::new(), edits: Vec::new() }
+    }
+
+    /// Counts `part` in place of any earlier one of its kind.
+    pub fn count_part(&mut self, part: &LiveEvent, bytes: usize) {
+        self.part_bytes.insert(discriminant(part), bytes);
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.asked_bytes + self.part_bytes.values().sum::<usize>()
     }
 
     pub fn add_edit(&mut self, edit: Edited) {
@@ -111,4 +124,23 @@ fn scope(reach: &Reach, approves: bool, offers: &Offers) -> Result<Scope, String
         Scope::Batch => Scope::Once,
         scope => scope,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::views::Standing;
+
+    #[test]
+    fn a_part_that_is_sent_again_counts_once() {
+        let (id, card) = (String::new, crate::practice::card());
+        let ask = Ask { id: id(), digest: id(), created_at: 0, deadline: 0, card };
+        let mut live = Live::new(Request::new(ask, Standing::pending(), None), 1);
+        let preview = LiveEvent::Preview { id: id(), preview: Default::default() };
+        let siblings = LiveEvent::Siblings { id: id(), siblings: Vec::new() };
+        for (part, bytes, total) in [(&preview, 10, 11), (&siblings, 100, 111), (&preview, 20, 121)] {
+            live.count_part(part, bytes);
+            assert_eq!(live.bytes(), total);
+        }
+    }
 }

@@ -49,7 +49,7 @@ impl Desk {
         let _in_order = self.pending.announcing.lock().await;
         let bytes = self.weigh(&event);
         let changed = self.with_live(id, |live| {
-            live.bytes += bytes;
+            live.count_part(&event, bytes);
             change(&mut live.request);
             live.request.ask.card.space.clone()
         });
@@ -75,7 +75,7 @@ impl Desk {
     /// In bytes.
     pub(crate) fn pending_sizes(&self, gate: &str) -> Vec<usize> {
         let live = lock(&self.pending.live);
-        live.values().filter(|live| live.request.gate() == gate).map(|live| live.bytes).collect()
+        live.values().filter(|live| live.request.gate() == gate).map(Live::bytes).collect()
     }
 
     pub(crate) fn pending_count(&self) -> usize {
