@@ -85,6 +85,26 @@ test("a viewer can only look, until their role is raised @both-sizes", async ({ 
   expect((await held.answer).decision).toBe("allow");
 });
 
+test("a card that a snapshot had no room for follows a new role too", async ({ team }) => {
+  const [ada, di] = [await team.member("admin", "Ada"), await team.member("viewer", "Di")];
+  // As if earlier requests had filled each snapshot.
+  await di.page.routeWebSocket("**/api/live", (socket) =>
+    socket.connectToServer().onMessage((message) => {
+      const event = JSON.parse(String(message));
+      if (event.type !== "snapshot") return socket.send(message);
+      const requests: { id: string }[] = event.requests;
+      socket.send(JSON.stringify({ ...event, requests: [], more: requests.map(({ id }) => id) }));
+      for (const request of requests) socket.send(JSON.stringify({ type: "request", request }));
+    }),
+  );
+  await di.page.reload();
+  sendCall(await team.gate("laptop", "Ada", ada), shell("leave-mark --password hunter42"));
+  await expect(di.card("leave-mark")).toContainText("--password ********");
+  await ada.open("Space");
+  await ada.page.getByRole("combobox", { name: "Role of Di" }).selectOption("Approver");
+  await expect(di.card("leave-mark")).toContainText("--password hunter42");
+});
+
 test("an admin invites a member and a machine, and removes them @both-sizes", async ({ team }) => {
   const ada = await team.member("admin", "Ada");
   const [{ page }, sheet] = [ada, ada.page.getByRole("dialog")];

@@ -68,11 +68,25 @@ function later(known: Request, heard: Request): Request {
   return lead >= 0 ? heard : known;
 }
 
+/** The requests that the last snapshot had no room for, until each has come. */
+let awaited = new Set<string>();
+
+/** Catches up with what a screen missed while it was away. */
+function synced({ request, seen }: Slot, now: Request) {
+  const { context, preview, siblings } = now;
+  // A member's role decides how much of a card they are given, and what it offers.
+  const { card } = now.origin ? now : seen;
+  return {
+    request: later(request, now),
+    seen: { ...seen, card, context, siblings, preview: seen.preview ?? preview },
+  };
+}
+
 export function update(heard: Request) {
   const slot = slotOf(heard.id);
+  const endsSnapshot = awaited.delete(heard.id) && isPending(heard);
   if (slot) {
-    change(heard.id, { request: later(slot.request, heard) });
-    if (heard.preview && !slot.seen.preview) supplement(heard.id, { preview: heard.preview });
+    change(heard.id, endsSnapshot ? synced(slot, heard) : { request: later(slot.request, heard) });
     if (isPending(slot.request) && !isPending(heard)) retireSoon(heard.id);
   } else if (receipts.value.some(({ id }) => id === heard.id)) {
     receipts.value = receipts.value.map((known) => (known.id === heard.id ? later(known, heard) : known));
@@ -104,25 +118,18 @@ export function retire(id: string) {
 
 /** Takes the desk's list of all that is pending, and asks what became of the rest. Those in `more` are to follow. */
 export function syncQueue(pending: Request[], more: string[]) {
+  awaited = new Set(more);
   const stillPending = new Map(pending.map((request) => [request.id, request]));
   const known = [...cards.value.map(({ request }) => request), ...receipts.value];
   for (const { id, standing } of known) {
-    if (!stillPending.has(id) && !more.includes(id) && !standing.result)
+    if (!stillPending.has(id) && !awaited.has(id) && !standing.result)
       api.request(id).then(update, () => retire(id));
   }
   const knownIds = new Set(known.map(({ id }) => id));
   const arrived = pending.filter(({ id }) => !knownIds.has(id));
   const kept = cards.value.map((slot) => {
     const now = stillPending.get(slot.request.id);
-    const { context, preview, siblings } = now ?? slot.seen;
-    // A member's role decides how much of a card they are given, and what it offers.
-    const { card } = now?.origin ? now : slot.seen;
-    const request = now ? later(slot.request, now) : slot.request;
-    return {
-      ...slot,
-      request,
-      seen: { ...slot.seen, card, context, siblings, preview: slot.seen.preview ?? preview },
-    };
+    return now ? { ...slot, ...synced(slot, now) } : slot;
   });
   cards.value = [...kept, ...arrived.map((request) => ({ request, seen: request }))];
 }
