@@ -1,6 +1,7 @@
 //! The daemon's memory and open files, with 500 calls waiting and 50 agents busy.
 
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -22,6 +23,9 @@ const IDLE_MEBIBYTES: u64 = 25;
 /// How many calls are on their way at once, so that a slow machine judges each within a hook's patience.
 const AT_ONCE: usize = 10;
 
+/// Soaks share the machine, and a crowd has it alone: a waiting hook gives up if the gate is starved for 5 seconds.
+pub static MACHINE: RwLock<()> = RwLock::new(());
+
 /// The test itself holds two pipes for each hook.
 pub fn raise_open_files() {
     let limit = getrlimit(Resource::Nofile);
@@ -31,17 +35,19 @@ pub fn raise_open_files() {
 struct Crowd {
     daemon: Daemon,
     calls: AtomicU64,
+    _alone: RwLockWriteGuard<'static, ()>,
 }
 
 impl Crowd {
     /// `flags` are those of `ulimit`.
     fn start(flags: &str) -> Self {
+        let _alone = MACHINE.write().unwrap_or_else(PoisonError::into_inner);
         raise_open_files();
         let home = Home::new();
         home.write(POLICY, "[[rule]]\noutcome = 'ask'\ntool = 'Write'\n");
         let mut serve = home.command("/bin/sh", &format!(r#"-c 'ulimit {flags} 256; exec "$@"' sh"#));
         serve.arg(program("sayso")).args(["serve", "--listen", "127.0.0.1:0", "--deadline", "1h"]);
-        Self { daemon: Daemon::launch(home, serve), calls: AtomicU64::new(0) }
+        Self { daemon: Daemon::launch(home, serve), calls: AtomicU64::new(0), _alone }
     }
 
     fn send(&self, session: u64, call: &Value) -> Process {
@@ -77,19 +83,24 @@ impl Crowd {
         assert_eq!(eventually(|| Some(answer()).filter(|status| *status != 500)), 200);
     }
 
-    /// Makes this many calls, and returns the hooks that wait and those that have ended.
-    fn fill(&self, count: usize, call: impl Fn(usize) -> Value) -> (Vec<Process>, Vec<Process>) {
-        let (mut waiting, mut ended) = (Vec::<Process>::new(), Vec::new());
+    /// Makes this many calls, and returns the hooks that wait and what the others said.
+    fn fill(&self, count: usize, call: impl Fn(usize) -> Value) -> (Vec<Process>, Vec<Said>) {
+        let (mut waiting, mut ended) = (Vec::new(), Vec::new());
+        let send = |number: usize| (number, self.send(number as u64 % BUSY, &call(number)));
         for first in (0..count).step_by(AT_ONCE) {
-            waiting.extend(
-                (first..first + AT_ONCE).map(|number| self.send(number as u64 % BUSY, &call(number))),
-            );
+            waiting.extend((first..first + AT_ONCE).map(send));
             eventually(|| {
-                ended.extend(waiting.extract_if(.., |hook| hook.0.try_wait().unwrap().is_some()));
+                let over = waiting.extract_if(.., |(_, hook)| hook.0.try_wait().unwrap().is_some());
+                for (number, hook) in Vec::from_iter(over) {
+                    match hook.said() {
+                        said if is_impatient(&said) => waiting.push(send(number)),
+                        said => ended.push(said),
+                    }
+                }
                 (self.pending() == waiting.len()).then_some(())
             });
         }
-        (waiting, ended)
+        (waiting.into_iter().map(|(_, hook)| hook).collect(), ended)
     }
 
     /// Each agent makes routine calls, all of which pass, until `work` is done.
@@ -125,9 +136,13 @@ impl Crowd {
     }
 }
 
-/// On a machine that is loaded enough, a hook gives up before its turn.
+/// On a machine that is loaded enough, a hook gives up before its turn, or the desk before the database's.
 fn is_impatient(said: &Said) -> bool {
-    matches!(said, Said::Deny(why) if why.contains("does not respond"))
+    denies(said, "does not respond") || denies(said, "database is locked")
+}
+
+fn denies(said: &Said, because: &str) -> bool {
+    matches!(said, Said::Deny(why) if why.contains(because))
 }
 
 #[test]
@@ -135,7 +150,7 @@ fn with_500_calls_waiting_and_50_agents_busy_the_daemon_stays_under_100_mib() {
     let crowd = Crowd::start("-Sn");
     let idle = crowd.mebibytes("VmRSS");
     let (waiting, ended) = crowd.fill(WAITING, |number| crowd.asking(number));
-    assert_eq!((waiting.len(), ended.len()), (WAITING, 0));
+    assert_eq!((waiting.len(), ended), (WAITING, Vec::new()));
     let has_preview = |request: &&Value| request["preview"].is_object();
     eventually(|| {
         let listed = crowd.daemon.json("pending --json");
@@ -157,7 +172,7 @@ fn with_a_hard_limit_of_256_open_files_further_calls_are_denied_and_the_rest_goe
     let asking = |number| crowd.daemon.bash(&format!("git push --force origin topic-{number}"));
     let (waiting, ended) = crowd.fill(260, asking);
     assert!(waiting.len() >= BUSY as usize && !ended.is_empty(), "{} wait", waiting.len());
-    ended.into_iter().for_each(|hook| hook.denies("256 open files"));
+    assert!(ended.iter().all(|said| denies(said, "256 open files")), "{ended:?}");
     crowd.while_busy(|| {
         for request in crowd.daemon.json("pending --json") {
             crowd.approve(&request);

@@ -50,6 +50,7 @@ impl Drop for Ending<'_> {
 
 /// Fails if a promise is broken, or if Sayso does not recover.
 pub fn soak(set_up: SetUp, size: Size) -> Log {
+    let _shared = crate::crowd::MACHINE.read();
     crate::crowd::raise_open_files();
     let (began, mut dice) = (Instant::now(), Rng::with_seed(size.seed));
     let (site, mut gate, mut desks) = Site::open(set_up);
