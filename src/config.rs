@@ -10,6 +10,7 @@ use anyhow::{Context, anyhow};
 use jiff::SignedDuration;
 use sayso_agents::text_file;
 use sayso_desk::notify::{self, Webhook, WebhookFormat};
+use sayso_engine::handwritten;
 use sayso_protocol::paths::Paths;
 use serde::{Deserialize, Deserializer};
 
@@ -103,11 +104,11 @@ impl Config {
     /// Fills what the flags left open from `file`, which need not exist.
     pub fn or_file(self, file: &Path) -> anyhow::Result<Self> {
         let saved: Self = match text_file::read(file, text_file::OWN_MEBIBYTES) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
-            Err(error) => Err(anyhow!(error)),
-            Ok(text) => toml::from_str(&text).map_err(|error| anyhow!(error.to_string().replace('\r', ""))),
-        }
-        .with_context(|| format!("cannot read {}", file.display()))?;
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Self::default(),
+            Err(error) => return Err(error).with_context(|| format!("cannot read {}", file.display())),
+            Ok(text) => handwritten::settings(&text, &["webhook_format"])
+                .map_err(|problem| anyhow!(problem.report(file.display(), &text)))?,
+        };
         Ok(Self {
             listen: self.listen.or(saved.listen),
             deadline: self.deadline.or(saved.deadline),

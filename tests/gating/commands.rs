@@ -44,7 +44,7 @@ fn a_bad_setting_is_named() {
         ("deadline = \"soon\"", "`soon` is not a time"),
         ("deadline = \"2d\"", "between 1s and 12h"),
         ("listen = \"7477\"", "not an address with a port"),
-        ("\ndedline = \"1m\"", "line 2"),
+        ("\ndedline = \"1m\"", "config.toml:2: unknown field `dedline`"),
         ("listen = \"127.0.0.1:0\"\npublic_url = \"example.com/app\"", "should look like https://"),
     ];
     for (text, message) in cases {

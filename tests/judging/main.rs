@@ -6,6 +6,7 @@ mod check;
 mod docs;
 mod editing;
 mod rules;
+mod saving;
 #[path = "../support/mod.rs"]
 mod support;
 

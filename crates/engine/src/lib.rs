@@ -5,6 +5,7 @@ mod call;
 mod catalogue;
 mod effect;
 mod facts;
+pub mod handwritten;
 mod highlight;
 pub mod languages;
 pub mod learning;

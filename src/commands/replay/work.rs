@@ -121,9 +121,10 @@ impl Replayer<'_> {
             })?;
         end_task(&mut session, Some(i64::MAX), tally);
         if !is_known && source.is_named && source.bytes > 0 {
+            let form = "those are UTF-8, with one JSON object on each line";
             tally
                 .problems
-                .push(format!("{} is no transcript or list of calls in JSON Lines", source.file.display()));
+                .push(format!("{} is no transcript or list of calls; {form}", source.file.display()));
         }
         Ok(())
     }

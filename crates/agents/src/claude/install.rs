@@ -73,13 +73,14 @@ impl Installer for Claude {
     fn faults(&self, site: &Site, draft: &Draft, program: Option<&Program>) -> Vec<Finding> {
         let file = self.hooks_file(site);
         let text = draft.read(&file).ok().flatten().unwrap_or_default();
-        let (what, mend) = match serde_json::from_str::<Value>(text.trim_start_matches(BOM)) {
+        let text = text.trim_start_matches(BOM);
+        let (what, mend) = match serde_json::from_str::<Value>(text) {
             Ok(settings) if settings["disableAllHooks"] == true => {
-                ("sets \"disableAllHooks\"", "Remove that.")
+                ("sets \"disableAllHooks\"".to_owned(), "Remove that.")
             }
             Ok(_) => return Vec::from_iter(program.and_then(|program| invalid_values(program, &file, site))),
             // Seen on 2.1.358, which then runs every tool ungated.
-            Err(_) => ("has a comment or a trailing comma", "Remove them all."),
+            Err(error) => (format!("has {}", hook_table::beyond_json(text, &error)), "Remove them all."),
         };
         vec![Finding::fault(format!("{} {what}, so Claude Code skips the hooks in it", file.display()), mend)]
     }

@@ -228,7 +228,7 @@ fn flaw(hooks: &str) -> Option<String> {
             .find(|key| !["hooks", "description"].contains(&key.as_str()))
             .map(|key| format!("the key {key:?}")),
         Err(_) if hooks.starts_with(hook_table::BOM) => Some("a byte order mark".into()),
-        Err(_) => Some("a comment or a trailing comma".into()),
+        Err(error) => Some(hook_table::beyond_json(hooks, &error).into()),
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
+use sayso_engine::handwritten;
 use serde_json::{Value, json};
 
 use super::SettingsError;
@@ -201,8 +202,17 @@ fn parse(text: &str) -> Result<CstRootNode, SettingsError> {
         allow_non_finite_numbers: false,
         allow_extended_string_escapes: false,
     };
-    CstRootNode::parse(text.strip_prefix(BOM).unwrap_or(text), &options)
-        .map_err(|error| SettingsError::Json(error.to_string()))
+    let text = text.strip_prefix(BOM).unwrap_or(text);
+    CstRootNode::parse(text, &options).map_err(|error| {
+        SettingsError::Json(handwritten::syntax_error(&error.to_string(), text, error.range().start))
+    })
+}
+
+/// What editors take in `text`, and a strict reader of JSON has stopped at with `error`.
+pub fn beyond_json(text: &str, error: &serde_json::Error) -> &'static str {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let stop = line.get(error.column().saturating_sub(1)..).and_then(|rest| rest.chars().next());
+    stop.and_then(handwritten::lookalike).unwrap_or("a comment or a trailing comma")
 }
 
 pub fn input_value(value: &Value) -> CstInputValue {

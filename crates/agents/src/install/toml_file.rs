@@ -108,5 +108,6 @@ fn has_comment(decor: &toml_edit::Decor) -> bool {
 /// The parser's own report quotes the line, which may hold a secret.
 fn syntax(text: &str, span: Option<std::ops::Range<usize>>, message: &str) -> SettingsError {
     let before = span.and_then(|span| text.get(..span.start)).unwrap_or_default();
-    SettingsError::Toml(format!("{} on line {}", message.trim(), before.matches('\n').count() + 1))
+    let message = format!("{} on line {}", message.trim(), before.matches('\n').count() + 1);
+    SettingsError::Toml(sayso_engine::handwritten::syntax_error(&message, text, before.len()))
 }

@@ -4,29 +4,36 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
-use toml::de::DeTable;
+use toml::de::DeValue;
 
 use super::Entry;
 use super::flags::Flags;
+use crate::handwritten;
+use crate::policy::Problem;
+
+/// The keys whose values are words of ours.
+const FIXED_WORDS: [&str; 8] =
+    ["does", "adds", "otherwise", "operands", "after_dashes", "stdin", "prints", "reader"];
 
 pub fn parse(file_name: &str, text: &str) -> Result<Vec<Entry>, String> {
-    let at = |offset: usize, message: &str| {
-        let line = text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
-        format!("{file_name}:{line}: {message}")
-    };
-    let located = |error: toml::de::Error| at(error.span().map_or(0, |span| span.start), error.message());
+    entries(text).map_err(|problem| problem.report(file_name, text))
+}
 
-    let mut tables = DeTable::parse(text).map_err(located)?.into_inner();
+fn entries(text: &str) -> Result<Vec<Entry>, Problem> {
+    let mut tables = handwritten::parse(text)?.into_inner();
     let sets = match tables.remove("sets") {
-        Some(sets) => BTreeMap::<String, Flags>::deserialize(sets.into_deserializer()).map_err(located)?,
+        Some(sets) => BTreeMap::<String, Flags>::deserialize(sets.into_deserializer())?,
         None => BTreeMap::new(),
     };
     let mut entries = Vec::new();
-    for (name, table) in tables {
-        let mut entry = Entry::deserialize(table.into_deserializer()).map_err(located)?;
+    for (name, mut table) in tables {
+        if let DeValue::Table(table) = table.get_mut() {
+            handwritten::fold(table, &FIXED_WORDS)?;
+        }
+        let mut entry = Entry::deserialize(table.into_deserializer())?;
         let words = name.get_ref().split_whitespace();
         entry.name = words.map(|word| word.split('|').map(str::to_owned).collect()).collect();
-        complete(&mut entry, &sets).map_err(|message| at(name.span().start, &message))?;
+        complete(&mut entry, &sets).map_err(|message| Problem::at(name.span().start, message))?;
         entries.push(entry);
     }
     Ok(entries)

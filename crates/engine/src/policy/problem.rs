@@ -1,4 +1,4 @@
-//! Why a policy does not load.
+//! Why a policy, or another file that a person wrote, does not load.
 
 use std::fmt::Display;
 
@@ -15,7 +15,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub(super) fn at(offset: usize, message: impl Into<String>) -> Self {
+    pub(crate) fn at(offset: usize, message: impl Into<String>) -> Self {
         Self { message: message.into(), offset }
     }
 
@@ -26,6 +26,12 @@ impl Problem {
         let line = text.lines().nth(index).unwrap_or_default().trim_start_matches('\u{feff}');
         let (number, message) = (index + 1, shorten(&self.message, MESSAGE_CHARACTERS));
         format!("{file}:{number}: {message}\n{number:>5} | {}", shorten(line, QUOTED_CHARACTERS))
+    }
+}
+
+impl From<toml::de::Error> for Problem {
+    fn from(error: toml::de::Error) -> Self {
+        Self::at(error.span().map_or(0, |span| span.start), error.message())
     }
 }
 

@@ -7,17 +7,15 @@ use std::str::FromStr;
 use serde_json::Number;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-use toml_parser::lexer::TokenKind;
 
 use super::Terms;
 use super::vocabulary::{self, TOOL_TYPES};
 use super::{Comparison, Conditions, Document, Problem, Rule, Scalar, Server, reviews};
+use crate::handwritten;
 use crate::mcp::server_key;
 
 pub type Node<'a> = Spanned<DeValue<'a>>;
 pub type Parsed<T> = Result<T, Problem>;
-
-const DEEPEST_NESTING: usize = 40;
 
 pub const DOCUMENT_KEYS: [&str; 4] = ["mode", "server", "tools", "rule"];
 /// A condition's keys, then a rule's own.
@@ -105,36 +103,8 @@ pub fn document(text: &str) -> Parsed<(Document, Layout)> {
 }
 
 fn root(text: &str) -> Parsed<Node<'_>> {
-    check_nesting(text)?;
-    let root = DeTable::parse(text)
-        .map_err(|error| Problem::at(error.span().map_or(0, |span| span.start), error.message()))?;
+    let root = handwritten::parse(text)?;
     Ok(Spanned::new(root.span(), DeValue::Table(root.into_inner())))
-}
-
-/// The parser limits brackets and dotted keys each alone. Together they could overflow the stack.
-fn check_nesting(text: &str) -> Parsed<()> {
-    let (mut open, mut depth) = (Vec::new(), 0);
-    for token in toml_parser::Source::new(text).lex() {
-        match token.kind() {
-            TokenKind::Dot => depth += 1,
-            TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket => {
-                depth += 1;
-                open.push(depth);
-            }
-            TokenKind::RightCurlyBracket | TokenKind::RightSquareBracket => {
-                depth = open.pop().unwrap_or(1) - 1
-            }
-            TokenKind::Comma | TokenKind::Newline => depth = open.last().copied().unwrap_or(0),
-            _ => {}
-        }
-        if depth > DEEPEST_NESTING {
-            return Err(Problem::at(
-                token.span().start(),
-                format!("this is nested over {DEEPEST_NESTING} deep"),
-            ));
-        }
-    }
-    Ok(())
 }
 
 /// The span of a table with a header is only that header.
