@@ -98,7 +98,7 @@ impl Pair {
             Some(Way::Cloudflare) => "This address ends when Sayso stops, or with `sayso pair --close`.",
             Some(Way::TailscaleServe | Way::Own) => "`sayso pair --close` closes this address.",
             None if is_member => "",
-            None if reach.url.starts_with("http://127.") || reach.url.starts_with("http://[::1]") => {
+            None if is_loopback(&reach.url) => {
                 "Only this computer can open that address. `sayso pair --help` lists the ways for a phone."
             }
             None => "",
@@ -219,18 +219,27 @@ fn ask_secret(question: &str) -> anyhow::Result<String> {
     secret
 }
 
+fn is_loopback(url: &str) -> bool {
+    url.starts_with("http://127.") || url.starts_with("http://[::1]")
+}
+
 fn show(pairing: &PairingCode, notes: &[String], format: Format) -> anyhow::Result<()> {
     if format.json {
         return Ok(terminal::json_line(pairing)?);
     }
-    let qr = QrCode::with_error_correction_level(&pairing.link, EcLevel::L)?;
-    // Blocks are drawn in the light colour.
-    let picture = qr.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
     let mut out = terminal::out();
-    for line in picture.lines() {
-        writeln!(out, "  {QR}{line}{QR:#}")?;
+    // No phone could open what it scanned there.
+    if is_loopback(&pairing.link) {
+        writeln!(out, "Open {BOLD}{}{BOLD:#}", pairing.link)?;
+    } else {
+        let qr = QrCode::with_error_correction_level(&pairing.link, EcLevel::L)?;
+        // Blocks are drawn in the light colour.
+        let picture = qr.render().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
+        for line in picture.lines() {
+            writeln!(out, "  {QR}{line}{QR:#}")?;
+        }
+        writeln!(out, "\nScan the code, or open {BOLD}{}{BOLD:#}", pairing.link)?;
     }
-    writeln!(out, "\nScan the code, or open {BOLD}{}{BOLD:#}", pairing.link)?;
     writeln!(out, "It works once, within five minutes.")?;
     Ok(notes.iter().try_for_each(|note| writeln!(out, "{note}"))?)
 }

@@ -48,8 +48,8 @@ impl FirstApproval {
                 writeln!(terminal::out(), "\nWaiting for the device. Press Enter to go on without one.")?;
                 let is_new = |device: &Device| devices.iter().all(|known| known.id != device.id);
                 match until_enter(|| Ok(paired(&client)?.into_iter().find(is_new)))? {
-                    Some(device) => dialogue::done(format!("Paired {}", visible(&device.name)))?,
-                    None => dialogue::report(&Finding::warning(
+                    Ended::Found(device) => dialogue::done(format!("Paired {}", visible(&device.name)))?,
+                    Ended::Typed(_) => dialogue::report(&Finding::warning(
                         "Nothing was paired",
                         "`sayso pair` does it later.",
                     ))?,
@@ -101,8 +101,8 @@ fn practise(client: &Client, has_device: bool) -> anyhow::Result<()> {
     // No call stands behind it, so no preview is on its way.
     card::print(&mut out, &Request { preview: Some(Default::default()), ..request.clone() })?;
     let how = match (has_device, io::stdin().is_terminal()) {
-        (true, true) => "Answer it on your device, or press Enter to approve it here.".into(),
-        (false, true) => "Press Enter to approve it.".into(),
+        (true, true) => "Answer it on your device. Or here: Enter approves it, and `no` denies it.".into(),
+        (false, true) => "Press Enter to approve it, or type `no`.".into(),
         (_, false) => {
             format!("Answer it on a device, or with `sayso approve {}`.", card::short_id(&request.ask.id))
         }
@@ -111,26 +111,37 @@ fn practise(client: &Client, has_device: bool) -> anyhow::Result<()> {
     let answered =
         || Ok(Some(client.get::<Request>(&path)?).filter(|now| now.standing.state != State::Pending));
     let answered = match until_enter(answered)? {
-        Some(answered) => answered,
-        None => client
-            .post(&format!("{path}/decision"), &json!({"digest": request.ask.digest, "answer": "approve"}))?,
+        Ended::Found(answered) => answered,
+        Ended::Typed(line) => {
+            let agrees = ["", "y", "yes"].contains(&line.trim().to_lowercase().as_str());
+            let answer = if agrees { "approve" } else { "deny" };
+            client
+                .post(&format!("{path}/decision"), &json!({"digest": request.ask.digest, "answer": answer}))?
+        }
     };
     Ok(dialogue::done(answered.standing.summary)?)
 }
 
+enum Ended<T> {
+    Found(T),
+    /// Empty also if the time ran out.
+    Typed(String),
+}
+
 /// What `look` finds, unless the user presses Enter or the time runs out first.
-fn until_enter<T>(look: impl Fn() -> anyhow::Result<Option<T>>) -> anyhow::Result<Option<T>> {
+fn until_enter<T>(look: impl Fn() -> anyhow::Result<Option<T>>) -> anyhow::Result<Ended<T>> {
     let start = Instant::now();
-    loop {
-        let found = look()?;
-        if found.is_some() || start.elapsed() > PATIENCE {
-            return Ok(found);
+    let mut line = String::new();
+    while line.is_empty() && start.elapsed() < PATIENCE {
+        if let Some(found) = look()? {
+            return Ok(Ended::Found(found));
         }
         // A terminal has nothing to read until a line is complete.
         if io::stdin().is_terminal() && rustix::io::ioctl_fionread(io::stdin())? > 0 {
-            io::stdin().read_line(&mut String::new())?;
-            return Ok(None);
+            io::stdin().read_line(&mut line)?;
+        } else {
+            thread::sleep(Duration::from_millis(150));
         }
-        thread::sleep(Duration::from_millis(150));
     }
+    Ok(Ended::Typed(line))
 }
