@@ -16,7 +16,9 @@ pub fn pin(paths: &Paths, folder: &Path, temp: Option<&Path>) -> Surroundings {
     let own_temp = temp.filter(|temp| temp.is_absolute()).map(resolve).filter(|temp| !home.starts_with(temp));
     let temp: Vec<PathBuf> =
         TEMP_FOLDERS.iter().map(|temp| resolve(Path::new(temp))).chain(own_temp).collect();
+    // macOS reports the link by which the program was started, and the hook is beside the program itself.
     let binaries = std::env::current_exe()
+        .map(|binary| resolve(&binary))
         .into_iter()
         .flat_map(|binary| ["sayso", "sayso-hook"].map(|name| binary.with_file_name(name)));
     // The user's files may be links into a dotfiles repository.
