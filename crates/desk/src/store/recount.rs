@@ -51,7 +51,8 @@ impl Store {
         let select = query(
             "SELECT record.space, COALESCE(record.project, '') AS project, record.agent, record.judged_at,
                     SUBSTR(record.subject, 1, 120) AS subject, record.delivered_at, record.result,
-                    requests.state, requests.created_at, requests.settled_at, devices.kind, lessons.names
+                    requests.state, requests.created_at, requests.settled_at, requests.deadline,
+                    devices.kind, lessons.names
              FROM record
              LEFT JOIN requests ON requests.id = record.id
              LEFT JOIN devices ON devices.id = requests.device_id
@@ -146,6 +147,9 @@ impl Recount {
 /// The person's time and the system's, for a request that has ended. The clocks of a gate and a desk may differ.
 fn times(row: &AnyRow) -> Result<Option<(Millis, Millis)>, Error> {
     let Some(settled) = row.try_get::<Option<Millis>, _>("settled_at")? else { return Ok(None) };
+    // What a crash left pending is withdrawn at the next start, which may be days later.
+    let is_withdrawn = variant::<Option<State>>(row, "state")? == Some(State::Withdrawn);
+    let settled = if is_withdrawn { settled.min(row.try_get("deadline")?) } else { settled };
     let (judged, created): (Millis, Millis) = (row.try_get("judged_at")?, row.try_get("created_at")?);
     let delivered = row.try_get::<Option<Millis>, _>("delivered_at")?.unwrap_or(settled);
     Ok(Some(((settled - created).max(0), (created - judged).max(0) + (delivered - settled).max(0))))
