@@ -206,3 +206,21 @@ for (const locale of ["de-DE", "ko-KR", "zh-CN"]) {
     await inspect(page, "space");
   });
 }
+
+test("an admin revokes another member's device, and the member stays", async ({ team }) => {
+  const [ada, bo] = [await team.member("admin", "Ada"), await team.member("approver", "Bo")];
+  const devices = (page: typeof ada.page) => page.getByRole("region", { name: "Members’ devices" });
+  await bo.open("Space");
+  await expect(bo.page.getByRole("region", { name: "Members", exact: true })).toBeVisible();
+  await expect(devices(bo.page)).toBeHidden();
+
+  await ada.open("Space");
+  await devices(ada.page)
+    .getByRole("button", { name: /^Remove Bo: / })
+    .click();
+  await inspect(ada.page, "member-devices");
+  await ada.page.getByRole("button", { name: "Yes, remove" }).click();
+  await expect(bo.page.getByRole("alert")).toContainText("this device was revoked");
+  await expect(devices(ada.page)).toBeHidden();
+  await expect(ada.page.getByRole("region", { name: "Members", exact: true })).toContainText("Bo");
+});

@@ -15,7 +15,7 @@ import { say } from "../words";
 
 const Passkeys = onDemand(() => import("../team/Passkeys"));
 const POLL_MS = 2000;
-const ICONS = { browser: "phone", terminal: "terminal", telegram: "message" } as const;
+export const DEVICE_ICONS = { browser: "phone", terminal: "terminal", telegram: "message" } as const;
 
 function notified({ on, last_at, problem }: Device["notifications"]): string {
   if (!on) return say("push-device-off");
@@ -32,7 +32,7 @@ function Row({ device, onRevoke }: { device: Device; onRevoke: () => void }) {
   return (
     <li class="row device">
       <span class="tile">
-        <Icon name={ICONS[device.kind]} />
+        <Icon name={DEVICE_ICONS[device.kind]} />
       </span>
       <div class="row-text">
         <b>

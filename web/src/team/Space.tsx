@@ -11,10 +11,11 @@ import { useToggle } from "../ui/useToggle";
 import { say } from "../words";
 import { Assignments } from "./Assignments";
 import { fetchMe, teamApi } from "./api";
+import { MemberDevices } from "./MemberDevices";
 import { Gates, Members } from "./People";
 import { Lacking } from "./parts";
 import { Approvals, PasskeySettings } from "./Settings";
-import { chooseSpace, isSteward } from "./state";
+import { chooseSpace, isSteward, may } from "./state";
 import type { SpaceDetail } from "./types";
 
 /** No event says that a gate has linked or gone. */
@@ -86,6 +87,7 @@ export default function Space() {
           <Approvals space={space} onChange={show} />
           <PasskeySettings space={space} onChange={show} />
           <Members space={space} onChange={show} />
+          {may("admin") && <MemberDevices space={space} />}
           <Gates space={space} onChange={show} />
           <Assignments space={space} onChange={show} />
         </>

@@ -3,6 +3,7 @@
 import { effect, signal, untracked } from "@preact/signals";
 import { call } from "../api/client";
 import { policy, snapshots } from "../api/live";
+import type { Device } from "../api/types";
 import { token, wasRevoked } from "../state/session";
 import { isShared, me, setMe } from "./state";
 import type {
@@ -28,6 +29,7 @@ export const teamApi = {
   setRole: (member: Member) => change("PUT", "space/members", member),
   removeMember: (name: string) => change("DELETE", `space/members/${encodeURIComponent(name)}`),
   removeGate: (id: string) => change("DELETE", `space/gates/${encodeURIComponent(id)}`),
+  devices: () => call<Device[]>("GET", "space/devices"),
   invite: (invitation: NewInvitation) => call<Invitation>("POST", "space/invitations", invitation),
   changes: (before?: number) => call<RecordedChange[]>("GET", `changes${before ? `?before=${before}` : ""}`),
   passkeys: () => call<Passkey[]>("GET", "passkeys"),
