@@ -6,6 +6,7 @@ mod desk;
 mod devices;
 mod doctor;
 mod export;
+mod help;
 mod import;
 mod inbox;
 mod install;
@@ -23,9 +24,12 @@ mod stats;
 mod status;
 mod suggest;
 mod tailscale;
+#[cfg(test)]
+mod tests;
 mod uninstall;
 mod versions;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
@@ -36,10 +40,10 @@ use crate::{client, terminal};
 
 /// An approval gate for AI agents: routine work passes, and the rest waits for you.
 #[derive(Parser)]
-#[command(name = "sayso", version)]
+#[command(name = "sayso", version, max_term_width = 120)]
 pub struct Cli {
     /// On a shared desk: the space that the command is about [default: `default`, or else your first]
-    #[arg(long, global = true, value_name = "NAME", value_parser = client::space_name)]
+    #[arg(long, global = true, value_name = "NAME", value_parser = client::space_name, display_order = 900)]
     space: Option<String>,
     #[command(subcommand)]
     command: Command,
@@ -113,6 +117,16 @@ enum Command {
     Leave(joining::Leave),
     /// Print the OpenAPI document of the HTTP API
     Openapi,
+    /// Print the script that completes these commands in a shell
+    Completions {
+        /// The shell that the script is for
+        shell: clap_complete::Shell,
+    },
+    /// Write the man pages into a folder
+    Man {
+        /// Such as ~/.local/share/man/man1
+        folder: PathBuf,
+    },
 }
 
 #[derive(Args, Clone, Copy)]
@@ -158,6 +172,8 @@ impl Cli {
             Command::Desk(desk) => desk.run(),
             Command::Join(join) => join.run(&paths()?),
             Command::Leave(leave) => leave.run(&paths()?),
+            Command::Completions { shell } => help::completions(shell),
+            Command::Man { folder } => help::man_pages(&folder),
             Command::Openapi => Ok(terminal::json_line(&sayso_desk::http::description())?),
         }
         .map(|()| ExitCode::SUCCESS)

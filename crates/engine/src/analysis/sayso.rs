@@ -11,7 +11,8 @@ use super::word::{Word, base_name, could_match, is_mark};
 use crate::Reason;
 use crate::wildcard::listed;
 
-const READ_ONLY: &str = "check status pending log stats export schema openapi help --help -h --version -V";
+const READ_ONLY: &str =
+    "check status pending log stats export schema openapi completions help --help -h --version -V";
 const DECIDING: &str = "mcp approve deny away back pause resume sessions pair inbox rule mode serve start stop restart import setup install \
     uninstall device* suggest replay policy desk join leave --space*";
 /// These change the agents' settings or the service, whatever `SAYSO_HOME` is.
