@@ -49,7 +49,10 @@ pub struct Member {
 
 impl Team {
     pub fn on_sqlite() -> Self {
-        let home = Home::new();
+        Self::on_sqlite_in(Home::new())
+    }
+
+    pub fn on_sqlite_in(home: Home) -> Self {
         Self { database: format!("sqlite://{}", home.path("desk.db").display()), postgres: None, home }
     }
 
