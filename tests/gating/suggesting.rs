@@ -7,7 +7,7 @@ use crate::process::Said;
 use crate::support::POLICY;
 
 impl Daemon {
-    fn answers(&self, answer: &str, commands: &[&str]) {
+    pub fn answers(&self, answer: &str, commands: &[&str]) {
         for command in commands {
             let (hook, id) = self.held(&self.bash(command));
             assert_eq!(self.answer(&id, answer).0, 200);

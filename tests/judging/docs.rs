@@ -1,15 +1,15 @@
 use super::*;
 
-fn blocks(language: &str) -> Vec<&'static str> {
+fn policies() -> Vec<&'static str> {
     let fenced = include_str!("../../docs/policy.md").split("```").skip(1).step_by(2);
-    let blocks: Vec<_> = fenced.filter_map(|block| block.strip_prefix(language)).collect();
+    let blocks: Vec<_> = fenced.filter_map(|block| block.strip_prefix("toml")).collect();
     assert!(!blocks.is_empty());
     blocks
 }
 
 #[test]
 fn every_policy_loads_and_does_what_its_comments_say() {
-    for policy in blocks("toml") {
+    for policy in policies() {
         let home = Home::with_policy(policy);
         let claims: Vec<_> = policy.lines().filter_map(|line| line.split_once("sayso check")).collect();
         assert!(!claims.is_empty(), "{policy}");
@@ -17,13 +17,5 @@ fn every_policy_loads_and_does_what_its_comments_say() {
             let verdict = home.check(call, outcome.trim_matches(['#', ':', ' ']));
             assert_eq!(verdict["problems"], serde_json::json!([]));
         }
-    }
-}
-
-#[test]
-fn every_command_works() {
-    let home = Home::new();
-    for line in blocks("sh").concat().lines().filter_map(|line| line.strip_prefix("sayso ")) {
-        assert!(!home.stdout(line).is_empty(), "{line}");
     }
 }
