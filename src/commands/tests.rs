@@ -11,8 +11,8 @@ use self::pages::{Page, ROOT};
 use super::{Cli, help};
 
 /// On these pages, a flag that stands alone is usually another program's.
-const ABOUT_OTHER_PROGRAMS: [&str; 6] =
-    ["agents", "architecture", "catalogue", "judging", "limits", "performance"];
+const ABOUT_OTHER_PROGRAMS: [&str; 8] =
+    ["agents", "architecture", "catalogue", "development", "judging", "limits", "performance", "security"];
 const OTHER_PROGRAMS_FLAGS: [&str; 3] = ["--bare", "--path", "--git"];
 
 impl Page {

@@ -17,9 +17,10 @@ use crate::service::Background;
 use crate::support::{Home, program};
 
 /// The starts of the lines that cannot run here. Their `sayso` commands are still parsed, in `src/commands/tests.rs`.
-const NOT_RUN: [&str; 6] = [
-    // `scripts/test` runs these, or is these.
-    "cargo install ",
+const NOT_RUN: [&str; 7] = [
+    // Builds, tests and benchmarks. `scripts/test` itself installs Sayso, and unpacks the archive.
+    "cargo ",
+    "bench/",
     "scripts/",
     "tar -xzf sayso-",
     "npm ",
@@ -45,7 +46,10 @@ const PAGES: [(&str, Scene); 9] = [
 
 impl Page {
     fn script(&self) -> String {
-        let runs = |line: &String| NOT_RUN.iter().all(|start| !line.starts_with(start));
+        let runs = |line: &String| {
+            let command = Vec::from_iter(line.split(' ').skip_while(|word| word.contains('='))).join(" ");
+            NOT_RUN.iter().all(|start| !command.starts_with(start))
+        };
         self.shell_lines().into_iter().filter(runs).map(|line| line + "\n").collect()
     }
 

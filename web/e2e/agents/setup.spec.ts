@@ -33,6 +33,17 @@ test("a new user gets from nothing to a first approval on a device", async ({ ho
   await terminal.close();
 });
 
+test("typing no at the practice request denies it", async ({ home, sayso }) => {
+  expect(await sayso.run("pair")).toMatch(/^Open http/);
+  const terminal = new Terminal(home);
+  await terminal.open(["sh", "-c", "sayso setup --yes --agent claude --pair none --practice; read -r _"], {});
+  await terminal.shows("or type `no`");
+  await terminal.press("n");
+  await terminal.press("Enter");
+  await terminal.shows("Denied on the terminal");
+  await terminal.close();
+});
+
 test("the doctor asks Claude whether it takes its settings", async ({ claude, home }) => {
   expect(await faults(home, claude)).toEqual([]);
   const file = ".claude/settings.json";
