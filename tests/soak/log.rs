@@ -66,15 +66,20 @@ pub enum Heard {
 impl Kind {
     pub fn draw(dice: &mut Rng) -> Self {
         match dice.u8(..100) {
-            0..45 => Self::Read,
-            45..92 => Self::Routine,
-            92..97 => Self::Asks,
+            0..44 => Self::Read,
+            44..89 => Self::Routine,
+            89..97 => Self::Asks,
             _ => Self::Forbidden,
         }
     }
 
-    fn prefix(self) -> String {
-        format!("soak_{self:?}_").to_lowercase()
+    fn prefix(self) -> &'static str {
+        match self {
+            Self::Read => "soak_read_",
+            Self::Routine => "soak_routine_",
+            Self::Asks => "soak_asks_",
+            Self::Forbidden => "soak_forbidden_",
+        }
     }
 }
 
@@ -89,7 +94,7 @@ impl Mark {
     }
 
     pub fn is(&self, kind: Kind) -> bool {
-        self.0.starts_with(&kind.prefix())
+        self.0.starts_with(kind.prefix())
     }
 
     /// No device answers such a call, so it waits for its deadline.
@@ -108,6 +113,10 @@ impl Wait {
 impl Log {
     pub fn note(&mut self, fault: Fault) {
         *self.faults.entry(fault).or_default() += 1;
+    }
+
+    pub fn approvals(&self) -> u64 {
+        self.answers.iter().filter(|answer| answer.approves && answer.heard == Heard::Won).count() as u64
     }
 
     /// Of gates, desks and databases. Hooks, relays and devices are killed on top of these.

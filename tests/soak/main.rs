@@ -71,5 +71,7 @@ fn the_long_soak() {
         seed: setting("SOAK_SEED", 1),
     };
     let logs = Vec::from_iter(set_ups.iter().map(|set_up| soak(*set_up, size)));
-    println!("In all: {}", log::figures(&logs));
+    if logs.len() > 1 {
+        println!("In all: {}", log::figures(&logs));
+    }
 }

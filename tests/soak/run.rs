@@ -75,7 +75,9 @@ pub fn soak(set_up: SetUp, size: Size) -> Log {
         }));
         soak.wait("the faults", [&users, &lanes], |log| {
             let missing = wanted.iter().filter(|fault| !log.faults.contains_key(fault)).count() as u64;
-            size.calls.saturating_sub(log.calls) + size.kills.saturating_sub(log.kills()) + missing
+            let approvals = size.calls / 100;
+            let counts = [(size.calls, log.calls), (size.kills, log.kills()), (approvals, log.approvals())];
+            counts.iter().map(|(wanted, done)| wanted.saturating_sub(*done)).sum::<u64>() + missing
         });
         soak.is_calm.store(true, Ordering::Relaxed);
         lanes.into_iter().for_each(|lane| lane.join().unwrap());
