@@ -109,7 +109,7 @@ impl Walk<'_> {
     }
 
     /// Does work on a guess, of which only critical findings are worth showing.
-    fn keep_critical(&mut self, work: impl FnOnce(&mut Self)) {
+    pub(super) fn keep_critical(&mut self, work: impl FnOnce(&mut Self)) {
         let (effects, parts) = (self.found.effects.len(), self.found.parts.len());
         // A guess may run on another machine, so it is not previewed.
         let steps = self.steps.take();

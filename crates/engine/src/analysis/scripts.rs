@@ -100,6 +100,10 @@ impl Walk<'_> {
                 Some(language) if language == Role::Shell || !has_routine_name => {
                     bodies.push((language, text))
                 }
+                // One that is there to remove things may remove more than build output.
+                Some(language) if listed("*clean* *tidy*", &name) => {
+                    self.keep_critical(|walk| drop(walk.run_body(&text, Some(language), words)))
+                }
                 None if is_new => self.note_path(Reason::InlineScript, &file),
                 _ => {}
             }

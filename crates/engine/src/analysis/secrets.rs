@@ -63,7 +63,7 @@ pub fn may_hold_secrets(path: &Path) -> bool {
     let path = path.to_string_lossy().to_lowercase();
     let path = path.strip_prefix("/private").unwrap_or(&path);
     let name = base_name(path);
-    if is_source_name(name) && name != "wp-config.php" || is_template(name) {
+    if is_source_name(name) && !listed("wp-config.php *.secret.exs", name) || is_template(name) {
         return false;
     }
     let is_public =

@@ -82,3 +82,13 @@ fn unpacking_over_work_asks() {
         ],
     );
 }
+
+#[test]
+fn a_script_that_cleans_is_read_for_what_it_deletes() {
+    let bench = with_files(&[
+        ("tidy.py", "import shutil\nshutil.rmtree('data')\n"),
+        ("clean.py", "import shutil, grok\nshutil.rmtree('dist')\ngrok.go()\n"),
+        ("data/a.csv", "1"),
+    ]);
+    check(&bench, &[("python3 tidy.py", "delete-for-good"), ("python3 clean.py", "routine")]);
+}
