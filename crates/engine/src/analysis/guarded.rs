@@ -16,8 +16,9 @@ const GOVERNS_ENDINGS: &str = "*/.vscode/mcp.json */code*/user/mcp.json */code*/
 /// In the project's top folder these count in any letter case. Further down, `docs/agents.md` is a page.
 const INSTRUCTIONS: &str = "CLAUDE.md CLAUDE.local.md AGENTS.md AGENTS.override.md GEMINI.md";
 const RUNS_LATER: &str = ".git .husky .githooks .envrc .pre-commit-config.yaml lefthook.y*ml .lefthook* \
-    lefthook-local.y*ml .gitconfig";
-const RUNS_LATER_ENDINGS: &str = "*/.vscode/tasks.json */.vscode/settings.json \
+    lefthook-local.y*ml .gitconfig mise.toml mise.*.toml .mise.toml .mise.*.toml";
+const RUNS_LATER_ENDINGS: &str = "*/.vscode/tasks.json */.vscode/settings.json */.vscode/launch.json \
+    */.config/mise.toml */.mise/config.toml */mise/config.toml \
     */devcontainer.json */.yarnrc.yml */.cargo/config */.cargo/config.toml */.zed/tasks.json \
     */.zed/settings.json *.code-workspace */node_modules/.bin/* */.venv/bin/* */venv/bin/*";
 

@@ -29,6 +29,9 @@ const SECRET_NAMES: &str = ".env .env.* .env-* .env_* *.env .envrc .dev.vars .fl
 const NOT_SECRET_AMONG_SECRETS: &str = "*.tf *.hcl *.nix *.sh *.j2 *.age *.gpg *.sops.* *.enc *.enc.* \
     *sealed* *external* kustomization.y*ml makefile .git*";
 
+/// In these, `auth.json` is the wording of a sign-in screen.
+const WORDING_FOLDERS: &str = "locale locales i18n l10n intl lang langs languages messages translations";
+
 /// In a tool's own folder, a file with one of these words in its name.
 const HOME_SECRET_WORDS: &str = "token tokens credential credentials creds secret secrets auth oauth key \
     apikey password passwords";
@@ -75,9 +78,11 @@ pub fn may_hold_secrets(path: &Path) -> bool {
     let is_chart = folder == "templates" && listed("*.yaml *.yml", name);
     let is_among_secrets =
         folder == "secrets" && !listed(NOT_SECRET_AMONG_SECRETS, name) && !name.contains(is_mark);
+    // Composer's tokens, or a browser test's saved session.
+    let is_login = name == "auth.json" && !path.split('/').any(|step| listed(WORDING_FOLDERS, step));
     !is_public
         && !is_chart
-        && (is_among_secrets || listed(SECRET_NAMES, name) || listed(SYSTEM_SECRETS, path))
+        && (is_among_secrets || is_login || listed(SECRET_NAMES, name) || listed(SYSTEM_SECRETS, path))
 }
 
 /// `.env.example` and `secrets.sample.yml`, but not `example.com.key`.
