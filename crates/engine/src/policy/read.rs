@@ -236,10 +236,10 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// Only the file itself may be empty.
+/// Only the file itself, whose span is `0..0`, may be empty.
 pub fn table<'a>(node: &'a Node<'a>) -> Parsed<&'a DeTable<'a>> {
     match node.get_ref().as_table() {
-        Some(table) if table.is_empty() && node.span().start > 0 => {
+        Some(table) if table.is_empty() && node.span().end > 0 => {
             Err(fault(node, "there is nothing in this; fill it or remove it"))
         }
         Some(table) => Ok(table),

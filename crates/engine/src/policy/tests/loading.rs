@@ -23,6 +23,7 @@ fn an_error_names_the_line_and_the_mend() {
         (allow("tool = 'x'\ncommand = []"), "4: `command` is empty"),
         (allow("any = [{ tool = 'x' }, {}]"), "3: there is nothing in this"),
         (allow("tool = 'x'\n[rule.not]"), "4: there is nothing in this"),
+        ("[server]".into(), "1: there is nothing in this"),
         (allow("not.command = 'rm'"), "1: with only `not`"),
         (allow("any = [{ tool = 'x' }, { not.tool = 'y' }]"), "1: with only `not`"),
         (allow("command = ' '"), "this command is empty"),
