@@ -29,8 +29,7 @@ def write_transcript(path: Path, calls: list[Json], times: int) -> None:
                 if task != (task := (call["session"], call["task"])):
                     row("user", call["cwd"], "Go on.")
                 name, cwd = f"call-{repeat}-{number}", call["cwd"]
-                arguments = {"url": "https://example.com/", **call["input"]}
-                row("assistant", cwd, [{"type": "tool_use", "id": name, "name": call["tool"], "input": arguments}])
+                row("assistant", cwd, [{"type": "tool_use", "id": name, "name": call["tool"], "input": call["input"]}])
                 row("user", cwd, [{"type": "tool_result", "tool_use_id": name, "content": RESULT}])
 
 

@@ -188,7 +188,11 @@ def recorded(corpus: list[Path] | None, home: Path) -> Iterator[list[Json]]:
     for path in sorted(corpus or ROOT.glob("crates/gate/tests/judging/*.jsonl")):
         lines = path.read_text().replace("/home/dev", str(home)).split("\n")
         usual = {"session": path.stem, "task": 0, "cwd": str(home / "project")}
-        yield [usual | json.loads(line) for line in lines if line]
+        calls = [usual | json.loads(line) for line in lines if line]
+        for fetch in (call for call in calls if call["tool"] == "WebFetch"):
+            # A corpus may leave addresses out.
+            fetch["input"].setdefault("url", "https://example.com/")
+        yield calls
 
 
 now = time.perf_counter_ns
