@@ -166,7 +166,10 @@ fn a_grant_also_releases_what_already_waits_in_its_session() {
     let (_other, other) = daemon.held(&with(&daemon.bash("twiddle"), json!({"session_id": "two"})));
     daemon.approves(&daemon.bash("frob"), "task");
     assert_eq!(covered.said(), Said::Allow);
-    let pending: Vec<_> = daemon.json("pending --json").iter().map(|request| request["id"].clone()).collect();
+    // The desk may hear of the release after the hook does.
+    let left =
+        crate::process::eventually(|| Some(daemon.json("pending --json")).filter(|left| left.len() < 3));
+    let pending: Vec<_> = left.iter().map(|request| request["id"].clone()).collect();
     assert_eq!(pending, [critical, other]);
 }
 

@@ -65,6 +65,7 @@ fn responses_that_no_server_asked_for_are_shown_to_the_person() {
     let call = round(1, json!({"arguments": {"inputResponses": "ada"}, "inputResponses": {"cc": "eve"}}));
     rig.client.send(&call);
     rig.client.is_held(1);
+    let [_] = daemon.requests();
     let shown = daemon.stdout("pending");
     assert!(shown.contains("inputResponses: ada") && shown.contains("eve"), "{shown}");
     daemon.answers_next("approve");
