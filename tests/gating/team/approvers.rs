@@ -19,7 +19,10 @@ fn four_members(team: &Team) -> (Desk, Daemon, [Member; 4]) {
 fn a_quorum_takes_that_many_different_members_and_never_the_one_who_asked() {
     let team = Team::on_postgres();
     let (desk, gate, [ana, bo, cy, vi]) = four_members(&team);
-    ana.add_rule(json!({"outcome": "ask", "command": "ls", "approval": {"count": 2, "not_own": true}}));
+    ana.add_rule(
+        &gate,
+        json!({"outcome": "ask", "command": "ls", "approval": {"count": 2, "not_own": true}}),
+    );
     // Claude's own prompt must not get to race the approvers.
     let mut hook = gate.hook("");
     hook.env("CLAUDE_CODE_SESSION_ATTENDED", "1").env("CLAUDE_CODE_ENTRYPOINT", "cli");
@@ -42,8 +45,8 @@ fn a_quorum_takes_that_many_different_members_and_never_the_one_who_asked() {
 fn every_rule_that_stops_a_call_gets_its_approvers_and_one_denial_ends_it() {
     let team = Team::on_sqlite();
     let (_desk, gate, [ana, bo, cy, _]) = four_members(&team);
-    ana.add_rule(json!({"name": "a", "outcome": "ask", "command": "frob", "approval": {"by": "Bo"}}));
-    ana.add_rule(json!({"name": "b", "outcome": "ask", "tool": "Bash", "approval": {"by": "cy"}}));
+    ana.add_rule(&gate, json!({"name": "a", "outcome": "ask", "command": "frob", "approval": {"by": "Bo"}}));
+    ana.add_rule(&gate, json!({"name": "b", "outcome": "ask", "tool": "Bash", "approval": {"by": "cy"}}));
     let hook = gate.send(&gate.bash("frob"));
     let request = ana.request("frob");
     assert_eq!((&request["barred"], ana.answer(&request, "approve").0), (&json!("not-named"), 403));
@@ -57,7 +60,7 @@ fn every_rule_that_stops_a_call_gets_its_approvers_and_one_denial_ends_it() {
 fn a_removed_members_approval_no_longer_counts() {
     let team = Team::on_sqlite();
     let (_desk, gate, [ana, bo, cy, _]) = four_members(&team);
-    ana.add_rule(json!({"outcome": "ask", "command": "frob", "approval": {"count": 2}}));
+    ana.add_rule(&gate, json!({"outcome": "ask", "command": "frob", "approval": {"count": 2}}));
     let _hook = gate.send(&gate.bash("frob"));
     let request = bo.request("frob");
     bo.answer(&request, "approve");
@@ -72,7 +75,7 @@ fn an_approval_does_not_survive_a_rule_that_asks_for_more_approvers() {
     let (_desk, gate, [ana, bo, ..]) = four_members(&team);
     let hook = gate.send(&gate.bash("frob"));
     let request = bo.request("frob");
-    ana.add_rule(json!({"outcome": "ask", "command": "frob", "approval": {"count": 2}}));
+    ana.add_rule(&gate, json!({"outcome": "ask", "command": "frob", "approval": {"count": 2}}));
     bo.answer(&request, "approve");
     hook.denies("changed while it waited");
 }
@@ -81,7 +84,7 @@ fn an_approval_does_not_survive_a_rule_that_asks_for_more_approvers() {
 fn the_approval_of_a_revoked_device_or_of_a_names_earlier_holder_is_taken_back() {
     let team = Team::on_postgres();
     let (desk, gate, [ana, mut bo, cy, _]) = four_members(&team);
-    ana.add_rule(json!({"outcome": "ask", "command": "frob", "approval": {"count": 2}}));
+    ana.add_rule(&gate, json!({"outcome": "ask", "command": "frob", "approval": {"count": 2}}));
     let hook = gate.send(&gate.bash("frob"));
     let request = bo.request("frob");
     let device = format!("devices/{}", bo.get("devices")[0]["id"].as_str().unwrap());
@@ -101,12 +104,13 @@ fn where_the_asker_is_not_known_one_more_must_approve_and_the_export_names_each(
     let team = Team::on_sqlite();
     let (desk, _, [ana, bo, ..]) = four_members(&team);
     let gate = team.gate(&desk.url, "--name somebodys-laptop");
-    ana.add_rule(json!({"outcome": "ask", "command": "frob", "approval": {"not_own": true}}));
+    ana.add_rule(&gate, json!({"outcome": "ask", "command": "frob", "approval": {"not_own": true}}));
     let hook = gate.send(&gate.bash("frob"));
     let request = ana.request("frob");
     assert_eq!(ana.answer(&request, "approve").1["standing"]["state"], "pending");
     bo.answer(&request, "approve");
     assert_eq!(hook.said(), Said::Allow);
+    ana.record(1);
     let approvers = ana.json("export")[0]["approvers"].as_str().unwrap().to_owned();
     assert!(approvers.starts_with("Ana (the terminal") && approvers.contains("; bo ("), "{approvers}");
 }

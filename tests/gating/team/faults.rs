@@ -136,8 +136,7 @@ fn restarting_postgresql_mid_wait_loses_no_request_and_no_record() {
 #[test]
 fn while_the_link_is_cut_verdicts_go_on_and_nothing_is_lost() {
     let mut site = Site::new();
-    site.admin.add_rule(json!({"outcome": "allow", "command": "twiddle"}));
-    eventually(|| site.gate.read(".local/share/sayso/spaces.json").contains("twiddle").then_some(()));
+    site.admin.add_rule(&site.gate, json!({"outcome": "allow", "command": "twiddle"}));
     let ((answered, request), (abandoned, gone)) = (site.waiting(RISKY), site.waiting("frob abandoned"));
     site.balancer.turn_to(None);
     site.gate.is_linked(false);

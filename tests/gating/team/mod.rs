@@ -101,6 +101,12 @@ impl Daemon {
     pub fn is_linked(&self, wanted: bool) {
         eventually(|| (self.json("status --json")[0]["link_problem"].is_null() == wanted).then_some(()));
     }
+
+    /// Waits until the spaces in force have this piece of JSON. The desk waits only half a second for a gate.
+    #[track_caller]
+    pub fn learns(&self, json: &str) {
+        eventually(|| self.read(&format!("{DATA}/spaces.json")).contains(json).then_some(()));
+    }
 }
 
 impl Deref for Member {
@@ -136,9 +142,11 @@ impl Member {
         self.ok("GET", path, Value::Null)
     }
 
+    /// It is in force at `gate` when this returns.
     #[track_caller]
-    pub fn add_rule(&self, rule: Value) {
-        self.ok("POST", "policy", json!({"type": "add", "rule": rule}));
+    pub fn add_rule(&self, gate: &Daemon, rule: Value) {
+        let policy = self.ok("POST", "policy", json!({"type": "add", "rule": rule}));
+        gate.learns(&policy["text"].to_string());
     }
 
     /// Waits for the pending request of this command.

@@ -75,7 +75,8 @@ fn a_chat_has_buttons_only_where_its_member_may_decide() {
             .map(|whom| team.member(&desk.url, whom));
     assert_eq!(members[3].api("POST", "telegram", &json!({"token": TOKEN})).0, 403);
     members[0].ok("POST", "telegram", json!({"token": TOKEN}));
-    members[0].add_rule(json!({"outcome": "ask", "command": "twiddle", "approval": {"not_own": true}}));
+    members[0]
+        .add_rule(&ours, json!({"outcome": "ask", "command": "twiddle", "approval": {"not_own": true}}));
     for (user, member) in (1..).zip(&members) {
         let code = &member.json("pair --telegram --json")[0]["code"];
         telegram.say(user, user, &format!("/start {}", code.as_str().unwrap()), None);

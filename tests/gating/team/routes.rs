@@ -88,7 +88,7 @@ pub fn call(url: &str, token: Option<&str>, space: Option<&str>, route: &str, bo
 
 /// Calls that passed, a server, a rule, and enough approvals for a suggestion.
 fn plant(gate: &Daemon, admin: &Member) {
-    admin.add_rule(json!({"outcome": "deny", "command": format!("{MARKER}-rule")}));
+    admin.add_rule(gate, json!({"outcome": "deny", "command": format!("{MARKER}-rule")}));
     gate.send(&gate.bash(&format!("echo {MARKER}"))).said();
     let tool = gate.send(&gate.call(&format!("mcp__{MARKER}__erase"), json!({})));
     let request = crate::process::eventually(|| admin.get("requests").get(0).cloned());

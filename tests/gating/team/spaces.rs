@@ -63,8 +63,8 @@ fn a_rule_is_in_force_on_every_gate_and_local_settings_only_tighten() {
         ["a", "b"].map(|name| team.gate(&desk.url, &format!("--name {name}"))),
         team.member(&desk.url, "admin --name ana"),
     );
-    admin.add_rule(json!({"outcome": "deny", "command": "make"}));
-    admin.add_rule(json!({"outcome": "allow", "command": "twiddle"}));
+    admin.add_rule(&gates[0], json!({"outcome": "deny", "command": "make"}));
+    admin.add_rule(&gates[0], json!({"outcome": "allow", "command": "twiddle"}));
     for gate in &gates {
         becomes(gate, "twiddle", "allow");
         gate.send(&gate.bash("make")).denies("forbids");
@@ -89,15 +89,17 @@ fn a_session_is_loosened_only_down_to_the_floor() {
     let desk = team.desk();
     let (gate, admin) = (team.gate(&desk.url, "--name ana"), team.member(&desk.url, "admin --name ana"));
     gate.send(&gate.bash("ls")).said();
+    eventually(|| admin.get("sessions").get(0).map(drop));
     let open = json!({"type": "mode", "session": {"agent": "claude", "id": "one"}, "mode": "open"});
     for control in [&open, &json!({"type": "pause", "seconds": 60})] {
         assert_eq!(admin.api("POST", "controls", control).0, 403);
     }
     admin.ok("PUT", "space/settings", settings(json!({"floor": "open"})));
+    gate.learns(r#""floor":"open""#);
     admin.ok("POST", "controls", open);
     assert_eq!(gate.send(&gate.bash("frob")).said(), Said::Allow);
     admin.ok("PUT", "space/settings", settings(json!({})));
-    admin.get("sessions");
+    gate.learns(r#""floor":"normal""#);
     let _hook = gate.send(&gate.bash("frob"));
     admin.request("frob");
 }
@@ -108,7 +110,7 @@ fn while_approvals_are_off_calls_are_left_to_the_agent() {
     let desk = team.desk();
     let (gate, admin) = (team.gate(&desk.url, "--name ana"), team.member(&desk.url, "admin --name ana"));
     admin.ok("PUT", "space/settings", settings(json!({"approvals": false})));
-    admin.get("sessions");
+    gate.learns(r#""approvals":false"#);
     assert_eq!(gate.send(&gate.bash(RISKY)).said(), Said::Nothing);
     gate.send(&gate.bash("sayso join https://example.com CODE")).denies("Only the user can");
 }
@@ -127,7 +129,7 @@ fn an_assigned_server_is_governed_decided_and_recorded_in_its_own_space() {
     let (status, refusal) = bo.api("PUT", "space/assigned", &assigned);
     assert!(status == 403 && refusal["message"].as_str().unwrap().contains("Ask ana"), "{refusal}");
     assert_eq!(ana.api_in(Some("sales"), "PUT", "space/assigned", &assigned).0, 200);
-    ana.get("sessions");
+    gate.learns(r#""servers":["crm"]"#);
 
     let hook = gate.send(&gate.call("mcp__crm__add_note", json!({})));
     let request = eventually(|| bo.get("requests").get(0).cloned());
@@ -169,7 +171,7 @@ fn a_server_is_in_its_space_however_an_agent_spells_its_name() {
         ana.api_in(Some(space), "PUT", "space/assigned", &json!({"projects": [], "servers": [server]})).0
     };
     assert_eq!([assign("sales", "crm.prod"), assign("default", "crm-prod")], [200, 409]);
-    ana.get("sessions");
+    gate.learns(r#""servers":["crm.prod"]"#);
     let _hook = gate.send(&gate.call("mcp__crm_prod__add_note", json!({})));
     assert_eq!(eventually(|| ana.get("requests").get(0).cloned())["card"]["space"], "sales");
 }

@@ -30,7 +30,7 @@ fn a_member_sees_a_quorums_progress_and_who_decided() {
     let gate = team.gate(&desk.url, "--name laptop --owner cy");
     let [ana, bo, viewer] = ["admin --name ana", "approver --name bo", "viewer --name vi"]
         .map(|whom| team.member(&desk.url, whom));
-    ana.add_rule(json!({"outcome": "ask", "command": "twiddle", "approval": {"count": 2}}));
+    ana.add_rule(&gate, json!({"outcome": "ask", "command": "twiddle", "approval": {"count": 2}}));
     let hook = gate.send(&gate.bash("twiddle"));
     let id = ana.request("twiddle")["id"].as_str().unwrap().to_owned();
     says(&viewer, "pending", &["From laptop, of cy", "0 of 2 approvals", "Your role"]);
@@ -39,6 +39,7 @@ fn a_member_sees_a_quorums_progress_and_who_decided() {
     says(&ana, &format!("approve {id}"), &["1 of 2 approvals (ana)", "waits for the others"]);
     says(&bo, &format!("approve {id}"), &["Approved by bo on the terminal"]);
     assert_eq!(hook.said(), Said::Allow);
+    viewer.record(1);
     says(
         &viewer,
         "log",
@@ -63,6 +64,7 @@ fn rule_and_mode_act_on_the_space_or_say_that_they_do_not() {
     says(&ana, "--space ops rule add deny make", &["the space ops", "Added rule"]);
     says(&ana, "mode safe --space OPS", &["the space ops", "safe"]);
     assert!(!ana.path(POLICY).exists() && !ana.stdout("rule list").contains("make"));
+    gate.learns(r#""version":3"#);
     gate.send(&gate.bash("make")).denies("forbids");
     says(&gate, "check make", &["version 3 of the policy of the space ops"]);
     bo.refuses("mode open", "Ask ana");
@@ -109,6 +111,7 @@ fn marks_go_into_the_policy_of_the_servers_space_and_a_relay_follows_them() {
     let ops = |method, path, body: Value| admin.api_in(Some("ops"), method, path, &body);
     admin.ok("POST", "spaces", json!({"name": "ops"}));
     assert_eq!(ops("PUT", "space/assigned", json!({"projects": [], "servers": ["crm"]})).0, 200);
+    gate.learns(r#""servers":["crm"]"#);
     offer(&gate, json!([{"name": "frob", "inputSchema": {"type": "object"}}]));
     let _listing = relay(&gate, "crm", &[]);
     let tool = eventually(|| ops("GET", "servers", Value::Null).1[0]["tools"].get(0).cloned());
@@ -130,7 +133,7 @@ fn marks_go_into_the_policy_of_the_servers_space_and_a_relay_follows_them() {
     assert_eq!([outcome("frob"), outcome("erase")], ["allow", "ask"]);
     let off = json!({"approvals": false, "floor": "normal", "passkey_for_critical": false, "passkey_for_looser_policy": false});
     assert_eq!(ops("PUT", "space/settings", off).0, 200);
-    eventually(|| gate.read(&format!("{DATA}/spaces.json")).contains("\"approvals\":false").then_some(()));
+    gate.learns(r#""approvals":false"#);
     assert_eq!(outcome("delete_all"), "allow");
     assert_eq!(ops("DELETE", "servers/crm", Value::Null).0, 204);
     assert!(!ops("GET", "policy", Value::Null).1["text"].as_str().unwrap().contains("frob"));
