@@ -85,7 +85,9 @@ fn pending_shows_what_a_call_will_do_and_where_it_comes_from() {
     daemon.write("notes.txt", "kept\nold\n");
     let input = json!({"file_path": daemon.path("notes.txt"), "content": "kept\nnew\n"});
     let _held = daemon.held(&daemon.call("Write", input));
-    let shown = eventually(|| Some(daemon.stdout("pending")).filter(|shown| shown.contains("+1 -1")));
+    // The preview and the context follow the card, in either order.
+    let is_whole = |shown: &String| shown.contains("+1 -1") && shown.contains("running for");
+    let shown = eventually(|| Some(daemon.stdout("pending")).filter(is_whole));
     assert!(shown.contains("│  kept\n  │ -old\n  │ +new") && shown.contains("0 approved"), "{shown}");
 }
 

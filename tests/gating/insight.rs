@@ -28,6 +28,8 @@ fn busy_daemon() -> Daemon {
         let (hook, id) = daemon.held(&with(&daemon.bash(command), json!({"session_id": "two"})));
         daemon.answer(&id, answer);
         hook.said();
+        // The gate notes this after the hook has ended, and a round trip counts only with it.
+        eventually(|| daemon.request(&id)["standing"]["delivered_at"].as_i64());
     }
     daemon
 }
@@ -99,7 +101,8 @@ fn old_calls_are_kept_by_default_and_found_through_the_index() {
         ("--search '\"quoted'", 1),
         ("--search 'ls bash'", 1),
         ("--search absent", 0),
-        ("--search zq", 0),
+        // Not two letters, which the random name of the home could hold.
+        ("--search z@", 0),
         ("--search echo --outcome deny", 1),
         ("--search echo --outcome allow --risk read", 2),
         ("--search publish --state approved --outcome ask", 2),

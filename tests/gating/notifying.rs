@@ -56,7 +56,8 @@ fn an_absence_that_runs_out_is_announced_with_its_digest() {
     assert_eq!(daemon.api("POST", "/api/controls", &json!({"type": "back"})).0, 200);
     daemon.stdout("away 1h");
     daemon.send(&daemon.bash(RISKY)).denies("away");
-    daemon.stdout("away 1s");
+    // The desk has to hear of an absence before it is over.
+    daemon.stdout("away 3s");
     let said = mock.call(0).json();
     assert_eq!(said["title"], "Your time away is over");
     assert_eq!(said["body"], format!("0 passed · 1 needed you and was denied\n1× {RISKY}"));
@@ -115,9 +116,9 @@ fn a_notification_waits_for_the_agents_own_prompt() {
 fn a_burst_makes_one_notification_after_the_delay() {
     let mock = Mock::accepting();
     let daemon = hooked(&mock, "delay = '5m'");
-    daemon.set_visible(true);
-    let _held: Vec<_> = (0..6).map(|number| daemon.ask_to(&format!("frobnicate {number}"))).collect();
-    daemon.set_visible(false);
+    // Not behind an open app: that is looked at a moment after a request comes, so closing it would race.
+    let at_prompt = |number| daemon.held(&second_event(&daemon.bash(&format!("frobnicate {number}"))));
+    let _held: Vec<_> = (0..6).map(at_prompt).collect();
     let _last = daemon.ask_to("frobnicate last");
     assert_eq!(mock.call(0).json()["title"], "7 requests wait for you");
     let _next = daemon.ask_to("frobnicate next");

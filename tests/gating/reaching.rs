@@ -100,8 +100,9 @@ fn the_waiting_call_can_be_the_one_left_out() {
 fn a_denial_can_cover_the_rest_of_the_reply() {
     let daemon = Daemon::new();
     let calls = ["/srv/a", "/srv/b"].map(|path| write(&daemon, path, "text"));
-    let (_hook, id, _) = reply(&daemon, &calls);
+    let (hook, id, _) = reply(&daemon, &calls);
     daemon.stdout(&format!("deny {id} --with-rest -m 'Use ./out.'"));
+    hook.denies("Use ./out.");
     daemon.send(&calls[1]).denies("Use ./out.");
 }
 

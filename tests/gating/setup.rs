@@ -102,7 +102,10 @@ fn uninstalling_closes_a_tailscale_address_that_outlived_the_daemon() {
     let home = Background::new();
     home.write("served", "{}");
     home.stand_in("tailscale", TAILSCALE);
-    let address = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    // The daemon needs it twice, so it is below the ports that the system hands out to other tests.
+    let mut addresses =
+        (20_000 + std::process::id() % 10_000..32_000).map(|port| format!("127.0.0.1:{port}"));
+    let address = addresses.find(|address| std::net::TcpListener::bind(address).is_ok()).unwrap();
     assert!(
         home.run(&format!("{SETUP} --pair tailscale --listen {address}"))
             .contains("https://desk.example.ts.net/#pair=")

@@ -1,6 +1,7 @@
 //! Scripts in place of the programs that Sayso runs. They are all that its `PATH` holds.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Output};
 
@@ -16,9 +17,17 @@ pub const STAY: &str = r#"echo $$ >"$HOME/pid"; exec /bin/sleep 300"#;
 impl Home {
     /// Each run adds a line of its arguments to the file `calls`.
     pub fn stand_in(&self, name: &str, script: &str) {
-        let path = format!("bin/{name}");
-        self.write(&path, &format!("#!/bin/sh\nprintf '%s\\n' \"$*\" >>\"$HOME/calls\"\n{script}\n"));
-        fs::set_permissions(self.path(&path), fs::Permissions::from_mode(0o755)).unwrap();
+        let path = self.path("bin").join(name);
+        let text = format!("#!/bin/sh\nprintf '%s\\n' \"$*\" >>\"$HOME/calls\"\n{script}\n");
+        fs::create_dir_all(self.path("bin")).unwrap();
+        let mut file = File::create(&path).unwrap();
+        file.write_all(text.as_bytes()).unwrap();
+        file.set_permissions(fs::Permissions::from_mode(0o755)).unwrap();
+        // A child that another test is starting may have a copy of `file`, and until that is closed the
+        // script cannot run: "Text file busy". The first lock ends with the last copy.
+        file.lock().unwrap();
+        drop(file);
+        File::open(&path).unwrap().lock_shared().unwrap();
     }
 
     pub fn stand_in_calls(&self) -> String {

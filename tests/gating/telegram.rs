@@ -233,11 +233,12 @@ fn only_the_paired_user_answers_and_the_message_then_says_so() {
 fn a_button_denies_and_a_reply_denies_with_a_message() {
     let (telegram, daemon) = paired();
     let ((first, _), (second, _)) = (daemon.ask_to("frobnicate one"), daemon.ask_to("frobnicate two"));
-    telegram.say(OWNER, OWNER, "Use the staging host", Some(&telegram.shows(&["frobnicate two"])));
-    second.denies("Use the staging host");
-    let message = telegram.shows(&["frobnicate one"]);
+    // The mock shows a message before the daemon has its id. With the second sent, it has that of the first.
+    let message = telegram.shows(&["frobnicate two"]);
+    telegram.say(OWNER, OWNER, "Use the staging host", Some(&telegram.shows(&["frobnicate one"])));
+    first.denies("Use the staging host");
     telegram.press(OWNER, &message, message.data("Deny"));
-    first.denies("");
+    second.denies("");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use rustix::process::{Pid, Signal, WaitOptions, waitpid};
+use rustix::process::Signal;
 use serde_json::json;
 
 use super::*;
@@ -27,7 +27,6 @@ fn without_a_gate_a_relayed_call_is_denied_and_the_rest_flows() {
     rig.client.send(&call(3, "read"));
     rig.runs(3);
     daemon.process.signal(Signal::STOP);
-    waitpid(Some(Pid::from_child(&daemon.process.0)), WaitOptions::UNTRACED).unwrap();
     rig.client.send(&call(4, "read"));
     rig.is_quiet();
     rig.is_refused(4, "does not respond");

@@ -91,7 +91,8 @@ fn no_planted_secret_is_in_a_notification() {
     }
     daemon.stdout("away 1h");
     daemon.send(&daemon.bash(&planter.plant("twiddle --password §"))).denies("away");
-    daemon.stdout("away 1s");
+    // The desk has to hear of an absence before it is over.
+    daemon.stdout("away 3s");
     eventually(|| is_told("twiddle").then_some(()));
 
     let told = [
