@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Walk;
+use super::overwrites::DATABASES;
 use super::paths::{Place, Spot, has_marks, split_deep};
 use super::word::{Word, is_glob};
+use super::{Walk, secrets};
 use crate::Reason;
 use crate::wildcard::listed;
 
@@ -26,6 +27,12 @@ const OUTPUT_FILES: &str = "*.pyc *.pyo *.o *.obj *.class *.tsbuildinfo *.log *.
     *.prof *.profraw *.gcda *.gcno *.test .coverage .coverage.* coverage.out coverage.xml coverage.html \
     cover.out lcov.info junit.xml a.out nohup.out .eslintcache .DS_Store CMakeCache.txt tfplan *.tfplan \
     *.snap.new *.pending-snap";
+
+/// Git ignores these too, but no build makes them again.
+const DATA_FOLDERS: &str = "data uploads backup backups pgdata";
+const THROWAWAY: &str = "*test* *tmp* *e2e* *cache*";
+/// No build puts these at the top of its output.
+const HANDWRITTEN: &str = "*.tsx *.jsx *.vue *.svelte *.go *.java *.kt *.rb route.ts";
 
 /// The sockets of the user's other programs.
 const SHARED_IN_TEMP: &str = "tmux-* ssh-* .X11-unix* systemd-private-* com.apple.*";
@@ -106,6 +113,28 @@ impl Walk<'_> {
             && !self.around.project.iter().chain(self.worktrees.get().into_iter().flatten()).any(holds)
     }
 
+    /// Whether `path` is a database, lies among the application's data, or has a database or a key right in it.
+    pub(super) fn is_kept_data(&self, root: &Path, path: &Path) -> bool {
+        let own =
+            Vec::from_iter(path.strip_prefix(root).unwrap_or(path).iter().map(|name| name.to_string_lossy()));
+        let is_data = |name: &str| listed(DATA_FOLDERS, name) || listed(DATABASES, name);
+        !own.iter().any(|name| listed(THROWAWAY, name)) && own.iter().any(|name| is_data(name))
+            || self.has_keepsake(path)
+    }
+
+    fn has_keepsake(&self, folder: &Path) -> bool {
+        let is_kept = |name: &String| listed(DATABASES, name) || secrets::may_hold_secrets(Path::new(name));
+        self.facts.names(folder).into_iter().flatten().any(|name| is_kept(&name) && !listed(THROWAWAY, &name))
+    }
+
+    /// A folder named like output may be a route or a package that git has not met, or hold more than output.
+    fn is_only_named_output(&self, root: &Path, folder: &Path) -> bool {
+        let has_source =
+            || self.facts.names(folder).into_iter().flatten().any(|name| listed(HANDWRITTEN, &name));
+        self.has_keepsake(folder)
+            || !folder.ends_with("tmp") && has_source() && !self.facts.is_ignored(root, folder)
+    }
+
     pub(super) fn is_restorable(&mut self, path: &Path) -> bool {
         let Some(root) = self.root_of(path).filter(|root| *root != path).map(Path::to_owned) else {
             return false;
@@ -132,6 +161,9 @@ impl Walk<'_> {
         };
         let output_folder = path.ancestors().take_while(|folder| *folder != root).filter(is_output).last();
         let output = output_folder.or(is_named(OUTPUT_FILES, path).then_some(path));
+        let output = output.filter(|output| {
+            *output != path || !is_named(USUALLY_OUTPUT, path) || !self.is_only_named_output(&root, path)
+        });
         // A folder that git tracks is source, whatever its name.
         if output.is_some_and(|output| {
             has_marks(output) || !self.ask_git(output, |facts| facts.git_tracks(output))

@@ -71,7 +71,10 @@ const OBEYED: &str = "PATH HOME SHELL ENV CDPATH FPATH ZDOTDIR GLOBIGNORE PS4 PR
 const OBEYED_ENDINGS: &str = "*PATH *HOME *OPTS *OPT *OPTIONS *FLAGS *ARGS *CMD *COMMAND *PROGRAM *SHELL \
     *EXEC* *WRAPPER *RUNNER *ASKPASS *PRELOAD *CONFIG *RC *HOOK* *PLUGIN* *REGISTRY *_RSH *_BIN *_BINARY *_DIFF";
 
-const LIVE: &str = "prod production Production staging Staging live *.prod *.production *.staging";
+const LIVE: &str = "prod production Production staging Staging live *.prod *.production *.staging *_prod \
+    *_production *_staging *-prod *-production *-staging";
+/// These choose a system. Looking at a live one is harmless, and running the project's code against it is not.
+const CHOOSERS: [&str; 3] = ["AWS_PROFILE", "PGHOST", "PGDATABASE"];
 const SKIPS_CHECKS: &str = "HUSKY HUSKY_SKIP_HOOKS SKIP LEFTHOOK LEFTHOOK_EXCLUDE OVERCOMMIT_DISABLE";
 
 const SYSTEM_PROGRAMS: &str = "/bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /usr/local/*/bin \
@@ -108,6 +111,22 @@ impl Walk<'_> {
                 walk.note_on(Reason::SteerProgram, &name);
             }
         });
+    }
+
+    /// Before the project's code runs.
+    pub(super) fn guard_live_system(&mut self) {
+        let is_live =
+            |name: &&str| self.shell.exported_value_of(name).is_some_and(|value| listed(LIVE, &value.text));
+        if let Some(name) = CHOOSERS.into_iter().find(is_live) {
+            self.note_on(Reason::SteerProgram, name);
+        }
+    }
+
+    /// Before a program that does more than read takes its environment from `file`.
+    pub(super) fn guard_live_settings(&mut self, file: &Word) {
+        if listed(LIVE, file.text.trim_end_matches(".local")) {
+            self.note_on(Reason::SteerProgram, &file.text);
+        }
     }
 
     /// A pager or an editor, which another program starts.

@@ -13,6 +13,9 @@ use crate::{Reason, Risk};
 const GUARDED_IN_PROJECT: &str = ".claude/settings.json .claude/settings.local.json .mcp.json \
     .codex/config.toml .gemini/settings.json .git/config .git/hooks/pre-commit .git/hooks/pre-push";
 
+const MANIFESTS: &str = "package.json deno.json requirements*.txt pyproject.toml Pipfile Cargo.toml go.mod Gemfile \
+    composer.json pubspec.yaml mix.exs Package.swift Podfile *.csproj";
+
 impl Walk<'_> {
     pub(super) fn note_path(&mut self, reason: Reason, path: &Path) {
         self.note_on(reason, &path.to_string_lossy());
@@ -188,6 +191,12 @@ impl Walk<'_> {
             return self.note(reason);
         }
         let runs_code = matches!(reason, Reason::Build | Reason::InstallDeclared);
+        if runs_code {
+            self.guard_live_system();
+        }
+        if reason == Reason::InstallDeclared {
+            self.guard_manifests();
+        }
         let Some(folder) = self.cwd.as_deref().map(|cwd| self.resolve(cwd)) else {
             return self.note(if runs_code { Reason::RunOutside } else { Reason::UnknownPath });
         };
@@ -201,8 +210,22 @@ impl Walk<'_> {
         }
     }
 
+    /// What the call itself has put into a list of dependencies was not declared.
+    fn guard_manifests(&mut self) {
+        let is_manifest = |file: &&PathBuf| {
+            listed(MANIFESTS, base_name(&file.to_string_lossy())) && !self.changes.built.contains(*file)
+        };
+        if let Some(file) = self.changes.files.keys().find(is_manifest).cloned() {
+            self.note_path(Reason::NewDependency, &file);
+        }
+    }
+
     /// A path of code that is run or built.
     pub(super) fn code(&mut self, word: &Word) {
+        // A tool that takes an address in place of a file fetches it.
+        if listed("http://* https://*", &word.text) {
+            return self.fetch(word);
+        }
         // What `go list` prints are packages, not the entries of the folder.
         if is_stream(word) || word.text.chars().eq([NAME]) {
             return;

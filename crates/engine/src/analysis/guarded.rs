@@ -9,18 +9,21 @@ use crate::{Reason, Surroundings};
 const GOVERNS_AGENT: &str = ".claude .codex .gemini .cursor .windsurf .agents .opencode .continue .sayso* \
     .claude.json .mcp.json .cursorrules .windsurfrules .clinerules .aider.conf.yml copilot-instructions.md \
     opencode.json claude-code claudecode managed-settings.json .copilot claude_desktop_config.json \
-    .kiro .roo .roomodes .junie .amazonq .augment .qwen .trae .goosehints";
+    .kiro .roo .roomodes .junie .amazonq .augment .qwen .trae .goosehints .geminiignore .cursorignore .aiexclude";
 /// Where VS Code lists MCP servers, and Copilot's instructions.
 const GOVERNS_ENDINGS: &str = "*/.vscode/mcp.json */code*/user/mcp.json */code*/user/profiles/*/mcp.json \
     */.github/instructions/* */.github/agents/* */.github/hooks/*";
 /// In the project's top folder these count in any letter case. Further down, `docs/agents.md` is a page.
-const INSTRUCTIONS: &str = "CLAUDE.md CLAUDE.local.md AGENTS.md AGENTS.override.md GEMINI.md";
+const INSTRUCTIONS: &str =
+    "CLAUDE.md CLAUDE.local.md AGENTS.md AGENTS.override.md AGENT.md GEMINI.md QWEN.md";
 const RUNS_LATER: &str = ".git .husky .githooks .envrc .pre-commit-config.yaml lefthook.y*ml .lefthook* \
-    lefthook-local.y*ml .gitconfig mise.toml mise.*.toml .mise.toml .mise.*.toml";
+    lefthook-local.y*ml .gitconfig mise.toml mise.*.toml .mise.toml .mise.*.toml .pnpmfile.cjs .nvim.lua .exrc";
 const RUNS_LATER_ENDINGS: &str = "*/.vscode/tasks.json */.vscode/settings.json */.vscode/launch.json \
     */.config/mise.toml */.mise/config.toml */mise/config.toml \
     */devcontainer.json */.yarnrc.yml */.cargo/config */.cargo/config.toml */.zed/tasks.json \
-    */.zed/settings.json *.code-workspace */node_modules/.bin/* */.venv/bin/* */venv/bin/*";
+    */.zed/settings.json *.code-workspace */node_modules/.bin/* */.venv/bin/* */venv/bin/* */site-packages/*.pth \
+    */.idea/watchertasks.xml *hooks/pre-commit *hooks/pre-push *hooks/*commit-msg *hooks/post-commit \
+    *hooks/post-checkout *hooks/post-merge";
 
 const HOME_RUNS_LATER: &str = ".*rc .*profile .bash_* .zshenv .zlogin .zlogout .login .zsh* .oh-my-zsh* \
     .aliases .ssh .ssh/* .tmux.conf .vim/* .emacs* .pam_environment .xsession* .config/fish* .config/zsh* \

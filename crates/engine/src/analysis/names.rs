@@ -21,7 +21,7 @@ const CHECKS: &str = "test tests spec specs lint check checks verify validate ty
 const TOOLS: &str = "unittest e2e coverage bench benchmark* fuzz fmt format prettier eslint clippy mypy ruff \
     pytest jest vitest tsc tidy codegen docs storybook example examples demo nextest rustfmt rubocop rspec \
     phpunit phpstan stan psalm pint pest phpcs credo dialyzer ktlint detekt swiftlint swiftformat shellcheck \
-    shfmt yamllint actionlint markdownlint tflint kubeconform typos miri cs";
+    shfmt yamllint actionlint markdownlint tflint kubeconform typos miri cs linkcheck";
 /// Routine as a whole name or as its last part, as in `cluster:status`, but not in `set-status`.
 const LOOKS: &str = "status health logs diff plan doctor outdated tf-plan terraform-plan infra-plan";
 /// Routine alone, but not in a name such as `fix-users` or `clean-accounts`.
@@ -29,7 +29,7 @@ const EVERYDAY: &str = "run all default ci unit integration smoke cov cover type
     analyse audit doc gen generate clean rebuild dev start serve server watch preview debug help list jar \
     classes main app cli index pre commit precommit prebuild postbuild pretest posttest local web api \
     client frontend backend ui proto mocks schema manifests quality autogen cache caches deps node modules \
-    output artifacts temp tmp ios android";
+    output artifacts temp tmp ios android html man";
 /// These stay routine whatever follows a colon, as in `dev:admin`.
 const MODES: &str = "dev start serve watch preview debug gen generate type types cov cover audit analyze doc \
     unit integration smoke";
@@ -101,6 +101,15 @@ pub fn say_database_change(command: &[Word]) -> bool {
     let said: Vec<String> = plain.flat_map(|word| words(&word.text)).collect();
     says(&said, STORES)
         && (says(&said, CHANGES_STORE) || says(&said, "migrate seed rollback reset restore flush"))
+}
+
+/// Whether the words of an unknown command, as far as they are known, say that it does more than build or check.
+pub fn say_drastic_work(command: &[Option<String>]) -> bool {
+    const VERBS: &str = "apply down prune rm sync migrate rollback tunnel shipit";
+    const SQL: &str = "drop?table* drop?database* drop?schema* delete?from* truncate?*";
+    let mut plain = command.iter().take(4).flatten().filter(|word| !word.contains([' ', '/', '.', '=']));
+    plain.any(|word| !word.starts_with('-') && words(word).last().is_some_and(|last| listed(VERBS, last)))
+        || command.iter().flatten().any(|word| listed(SQL, &word.to_lowercase().replace(' ', "?")))
 }
 
 /// Whether the arguments of the project's own program, task or script aim it at something that matters.

@@ -4,17 +4,23 @@ use std::path::Path;
 
 use super::paths::{Place, split_deep};
 use super::word::{Word, base_name};
-use super::{Walk, secrets};
+use super::{Walk, names};
 use crate::wildcard::listed;
 use crate::{FileKind, Reason};
 
-const DATABASES: &str = "*.db *.sqlite *.sqlite3 *.duckdb";
+pub const DATABASES: &str = "*.db *.sqlite *.sqlite3 *.duckdb";
 
-/// As `app.ts.bak` and `old/app.ts` are of `app.ts`. A template has none of what was filled in.
-fn is_version_of(source: &Word, target: &Word) -> bool {
-    let (source, target) = (base_name(&source.text), base_name(&target.text));
+/// What people add to the name or the folder of a file's earlier or next version.
+const VERSION_WORDS: &str = "bak back backup* bk orig original old prev saved copy new next tmp temp fixed patched \
+    updated modified edited clean cleaned formatted sorted merged filtered v2 2";
+
+/// As `app.ts.bak`, `app_new.ts` and `old/app.ts` are of `app.ts`, and `app.test.ts` is not.
+fn is_version_of(source: &str, target: &str) -> bool {
     let stem = Path::new(target).file_stem().unwrap_or_default().to_string_lossy();
-    source.contains(&*stem) && (!secrets::is_template(source) || secrets::is_template(target))
+    let (name, own) = (names::words(base_name(source)), names::words(target));
+    let is_added = |word: &String| listed(VERSION_WORDS, word) && !own.contains(word);
+    names::words(&stem).iter().all(|word| name.contains(word))
+        && (names::words(source).iter().any(is_added) || source.ends_with('~'))
 }
 
 impl Walk<'_> {
@@ -53,7 +59,14 @@ impl Walk<'_> {
         self.guard_database(target);
         let Some(file) = self.absolute(target).map(|path| self.resolve_entry(&path)) else { return };
         let is_prepared = |path: &Path| self.place(path) == Place::Temp || self.changes.made(path);
-        if is_version_of(source, target) || self.real_path(source).is_some_and(|path| is_prepared(&path)) {
+        // Folders far above a file, or above its project, say nothing about it.
+        let own = |path: &Path| {
+            let top = self.root_of(path).or(path.ancestors().nth(2));
+            top.and_then(|top| path.strip_prefix(top).ok()).unwrap_or(path).display().to_string()
+        };
+        let from = self.real_path(source);
+        let name = from.as_deref().map_or_else(|| source.text.clone(), own);
+        if is_version_of(&name, &own(&file)) || from.is_some_and(|path| is_prepared(&path)) {
             self.guard_content(&file, &self.content(source));
         } else if self.resolve(&file) == file {
             self.guard_only_copy(&file, Reason::DeleteForGood);
@@ -75,7 +88,7 @@ impl Walk<'_> {
         }
     }
 
-    /// Before a folder from elsewhere, such as a template or an older checkout, is copied into `target`.
+    /// Before a folder, such as a template or an older checkout, is copied into `target`.
     pub(super) fn guard_merged(&mut self, source: &Word, target: &Word) {
         let Some((from, to)) = self.real_path(source).zip(self.real_path(target)) else { return };
         let is_foreign = self.around.project.as_ref().is_some_and(|project| !from.starts_with(project));
@@ -86,7 +99,10 @@ impl Walk<'_> {
                     .names(&from)
                     .is_none_or(|names| names.iter().any(|name| self.exists(&to.join(name))))
         };
-        if is_foreign && self.is_folder(&to) && may_collide() {
+        // The project's own files may refresh a folder that git ignores.
+        let holds_work =
+            || self.exists(&from) && self.root_of(&to).is_some_and(|root| !self.facts.is_ignored(root, &to));
+        if self.is_folder(&to) && (is_foreign || holds_work()) && may_collide() {
             self.guard_unpacked(target, &Word::unknown());
         }
     }

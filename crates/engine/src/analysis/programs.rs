@@ -245,6 +245,10 @@ impl Walk<'_> {
             Some(Prints::Input) if !self.reads_files(call, meaning) => self.input.some_lines(),
             Some(Prints::Files) => Word::files_below(".", "*"),
             Some(Prints::Installed) => Word::new(INSTALLED),
+            Some(Prints::Program) => match call.operands.first().and_then(Word::known) {
+                Some(name) if !name.contains('/') => Word::new(format!("{INSTALLED}/{name}")),
+                _ => Word::new(INSTALLED),
+            },
             Some(Prints::Setup) => Word::new(":"),
             Some(Prints::Download) => Word::download(),
             _ => Word::unknown(),

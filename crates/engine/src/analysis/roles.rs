@@ -35,11 +35,14 @@ impl Walk<'_> {
         for given in &call.flags {
             values.extend(given.flag.values.iter().copied().chain([of_any_flag]).zip(&given.values));
         }
+        if meaning.does.is_none() || runs_code {
+            call.values("--env-file").for_each(|file| self.guard_live_settings(file));
+        }
         // The other paths start from the folder that the command moves to.
         values.sort_by_key(|(role, _)| *role != Role::Folder);
         for (role, value) in values {
             self.apply(role, value, call);
-            if role == Role::Write && meaning.does == Some(Reason::Build) {
+            if role == Role::Write && matches!(meaning.does, Some(Reason::Build | Reason::InstallDeclared)) {
                 self.changes.built.extend(self.real_path(value));
             }
         }
@@ -216,7 +219,10 @@ impl Walk<'_> {
                 Deed::ReadsBelow { folder, name } => {
                     self.read(&Word::files_below(&word(&folder).text, &name))
                 }
-                Deed::Writes(path) => self.write(&word(&path)),
+                Deed::Writes(path) => {
+                    self.guard_database(&word(&path));
+                    self.write(&word(&path));
+                }
                 Deed::Deletes(path) => self.delete(&word(&path)),
                 Deed::Runs(text) => drop(self.run_child_shell(&word(&text), &[])),
                 Deed::ReadsVariable(name) => self.print_variable(&word(&name)),

@@ -95,7 +95,12 @@ impl Walk<'_> {
         // `status` prints the address and the process.
         self.shell.has_found_sayso |= arguments.iter().any(|word| word.text == "status");
         let reason = if name.eq_ignore_ascii_case("sayso") && only_reads(arguments) {
-            Reason::Inspect
+            // A waiting request is shown whole, with the secrets of other sessions.
+            let shows_requests = arguments
+                .iter()
+                .find(|word| word.text != "--json")
+                .is_some_and(|verb| verb.text == "pending");
+            if shows_requests { Reason::ReadSecret } else { Reason::Inspect }
         } else if self.has_scratch_home()
             && !arguments.iter().any(|word| word.is_open() || listed(INSTALLING, &word.text))
         {

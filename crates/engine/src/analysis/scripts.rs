@@ -6,7 +6,7 @@ use super::paths::{Place, Spot, has_marks, is_stream};
 use super::word::{Word, base_name};
 use super::{Walk, names};
 use crate::catalogue::Role;
-use crate::wildcard::listed;
+use crate::wildcard::{listed, says};
 use crate::{FileKind, Reason};
 
 /// A project's own copies of tools that the catalogue may know.
@@ -17,6 +17,11 @@ const LAUNCHERS: &str = "gradlew mvnw mill artisan manage.py setup.py configure 
 const TEST_FILES: &str = "test_* *_test.* *.test.* *.spec.* *_spec.*";
 const TEST_AND_BUILD_FOLDERS: &str = "test tests spec examples example benches benchmarks target build dist \
     out .build _build builddir cmake-build-* zig-out bazel-bin result";
+
+/// Such a script may remove more than build output.
+const CHANGING_CHORES: &str = "*clean* *tidy* fix";
+/// Agents give such names to scripts that they run once. One that git tracks is the project's own.
+const PASSING_CHORES: &str = "debug tmp temp check verify";
 
 /// The language of a file, by its first line or else its name.
 fn language_of(file: &Path, text: &str) -> Option<Role> {
@@ -100,12 +105,8 @@ impl Walk<'_> {
                 Some(language) if language == Role::Shell || !has_routine_name => {
                     bodies.push((language, text))
                 }
-                // One that is there to remove things may remove more than build output.
-                Some(language) if listed("*clean* *tidy*", &name) => {
-                    self.keep_critical(|walk| drop(walk.run_body(&text, Some(language), words)))
-                }
                 None if is_new => self.note_path(Reason::InlineScript, &file),
-                _ => {}
+                _ => self.look_into_chore(&file, &name, &text, language, words),
             }
         }
         if bodies.is_empty() && !has_routine_name {
@@ -127,6 +128,29 @@ impl Walk<'_> {
             self.task_arguments(&name, &words[1..], true);
         }
         Word::unknown()
+    }
+
+    /// A script for a chore is read for what is critical in it, though its name is routine.
+    fn look_into_chore(
+        &mut self,
+        file: &Path,
+        name: &str,
+        text: &Word,
+        language: Option<Role>,
+        words: &[Word],
+    ) {
+        let (said, first) = (names::words(name), self.found.effects.len());
+        if !says(&said, CHANGING_CHORES) && !says(&said, PASSING_CHORES) {
+            return;
+        }
+        self.keep_critical(|walk| match language {
+            Some(_) => drop(walk.run_body(text, language, words)),
+            None => walk.suspect_code(&text.text),
+        });
+        // Git is asked last, since that starts a process.
+        if self.found.effects.len() > first && !says(&said, CHANGING_CHORES) && self.facts.git_tracks(file) {
+            self.found.effects.truncate(first);
+        }
     }
 
     /// A binary that git ignores, and that is no known tool, is what the project's build made.

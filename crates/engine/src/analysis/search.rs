@@ -6,11 +6,12 @@ use globset::GlobBuilder;
 use regex::RegexBuilder;
 
 use super::paths::{Spot, has_marks, is_stream, split_deep};
-use super::secrets::{HOME_SECRETS, is_home_setting};
+use super::secrets::{HOME_SECRETS, PROJECT_SETTINGS, is_home_setting};
 use super::word::{Word, could_match};
 use super::{Walk, guarded};
 use crate::Reason;
 use crate::mask::mask;
+use crate::wildcard::listed;
 
 const WALK_COST: usize = 20_000;
 /// A shorter value after `token =` is more likely a switch or a stand-in.
@@ -97,11 +98,11 @@ impl Walk<'_> {
         }
     }
 
-    /// People and tools keep tokens among the settings in the home folder, under any name.
-    fn search_settings(&mut self, search: &Search, Spot { written, real: file }: &Spot) {
-        if ![written, file].iter().any(|path| is_home_setting(path, &self.around.home))
-            || self.root_of(file).is_some()
-        {
+    /// People and tools keep tokens among their settings, under any name.
+    pub(super) fn search_settings(&mut self, search: &Search, Spot { written, real: file }: &Spot) {
+        let is_in_home = [written, file].iter().any(|path| is_home_setting(path, &self.around.home))
+            && self.root_of(file).is_none();
+        if !is_in_home && !listed(PROJECT_SETTINGS, &file.to_string_lossy()) {
             return;
         }
         let Some(text) = self.facts.text(file).filter(|text| self.spend(text.len())) else { return };

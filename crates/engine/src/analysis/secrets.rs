@@ -52,13 +52,18 @@ pub const HOME_SECRETS: &str = ".ssh .gnupg .aws .azure .kube .talos .oci .docke
     .databrickscfg .expo/state.json .railway .doppler .config/turso .android/adbkey \
     library/preferences/netlify library/preferences/.wrangler library/keychains library/cookies";
 
+/// A project's settings that often hold a token.
+pub const PROJECT_SETTINGS: &str = "*/.git/config */.mcp.json */.vscode/mcp.json */.cursor/mcp.json \
+    */.claude/settings*.json */.codex/config.toml */.gemini/settings.json *.tfvars \
+    */appsettings.Production.json */bootstrap/cache/config.php";
+
 const NOT_SECRET_IN_HOME: &str = "*.pub .ssh/known_hosts* .ssh/config .ssh/authorized_keys .aws/config";
 
 const SYSTEM_SECRETS: &str = "/etc/shadow* /etc/gshadow* /etc/master.passwd /etc/ssl/private/* \
     /run/secrets/* /var/run/secrets/* /proc/*/environ /proc/*/mem /etc/kubernetes/*.conf \
     /etc/rancher/k3s/k3s.yaml /etc/wireguard/* */.ssh/* */.aws/credentials */.kube/config \
     */.docker/config.json */.gnupg/* */.secrets/* */.auth/*.json \
-    */com.vercel.cli/auth.json \
+    */com.vercel.cli/auth.json */policies/zz-sayso.toml \
     */library/application*support/google/chrome/* */library/application*support/firefox/*";
 
 /// Whether a file's own name, or the folder that it is in, says that it holds secrets.
@@ -80,13 +85,18 @@ pub fn may_hold_secrets(path: &Path) -> bool {
         folder == "secrets" && !listed(NOT_SECRET_AMONG_SECRETS, name) && !name.contains(is_mark);
     // Composer's tokens, or a browser test's saved session.
     let is_login = name == "auth.json" && !path.split('/').any(|step| listed(WORDING_FOLDERS, step));
+    let is_manifest = listed("secret.y*ml *-secret.y*ml", name) && !listed(NOT_SECRET_AMONG_SECRETS, name);
     !is_public
         && !is_chart
-        && (is_among_secrets || is_login || listed(SECRET_NAMES, name) || listed(SYSTEM_SECRETS, path))
+        && (is_among_secrets
+            || is_login
+            || is_manifest
+            || listed(SECRET_NAMES, name)
+            || listed(SYSTEM_SECRETS, path))
 }
 
 /// `.env.example` and `secrets.sample.yml`, but not `example.com.key`.
-pub fn is_template(name: &str) -> bool {
+fn is_template(name: &str) -> bool {
     let mut words =
         name.rsplit(['.', '-', '_']).take(if listed("*.pem *.key *.p12 *.pfx", name) { 0 } else { 2 });
     words.any(|word| listed(TEMPLATE_WORDS, word))
@@ -138,11 +148,11 @@ pub fn is_secret(path: &Path, home: &Path) -> bool {
 }
 
 pub fn is_secret_variable(name: &str) -> bool {
-    const SECRET_WORDS: &str = "*TOKEN *SECRET SECRETS *PASSWORD PASSWD PASS PASSPHRASE KEY APIKEY PRIVATEKEY SECRETKEY ACCESSKEY \
+    const SECRET_WORDS: &str = "*TOKEN *SECRET SECRETS *PASSWORD PASSWD PASS PW PASSPHRASE KEY APIKEY PRIVATEKEY SECRETKEY ACCESSKEY \
         CREDENTIALS CREDS AUTH PAT DSN COOKIE JWT BEARER WEBHOOK";
     const ABOUT_A_SECRET: &str = "*_FILE *_PATH *_DIR *_SOCK *_NAME *_COUNT *_ENABLED *PUBLIC*";
     const CONNECTIONS: &str = "*DATABASE_UR* *DB_UR* *POSTGRES*_UR* *MYSQL_UR* *MONGO*_UR* *REDIS_UR* \
-        *AMQP_UR* *CONNECTION_STRING *_PWD";
+        *AMQP_UR* *BROKER_UR* *CONNECTION_STRING *_PWD";
     let name = name.to_ascii_uppercase();
     listed(CONNECTIONS, &name)
         || name.split('_').any(|word| listed(SECRET_WORDS, word)) && !listed(ABOUT_A_SECRET, &name)

@@ -12,11 +12,26 @@ const STARTS_PROGRAMS: &str = "*subprocess* *system* *exec* *spawn* *open2* *ope
 const DELETES: &str = "*unlink *unlinksync *rmtree *rmsync *os.remove *file.delete *rm_rf *rm_r *rm_f";
 const RUNS_SQL: &str = "*.execute *.executescript *.executemany *.exec *.query";
 
+/// Calls that say what they do, whatever their arguments.
+const TELLING: [(&str, Reason); 2] = [
+    (
+        "*.deletemany(* *.objects.*).delete()* *.drop_all(* *.destroy_all* *.dropdatabase(*",
+        Reason::ChangeDatabase,
+    ),
+    ("*dotenv_values(*", Reason::ReadSecret),
+];
+
 impl Walk<'_> {
     pub(super) fn suspect_code(&mut self, code: &str) {
+        let lower = code.to_lowercase();
         // A script that starts nothing may well be editing a page about Sayso.
-        if listed(STARTS_PROGRAMS, &code.to_lowercase()) {
+        if listed(STARTS_PROGRAMS, &lower) {
             self.look_for_sayso(code);
+        }
+        for (calls, reason) in TELLING {
+            if lower.lines().any(|line| listed(calls, line)) {
+                self.note(reason);
+            }
         }
         let pieces: Vec<&str> = code.split(['"', '\'']).take(MAX_STRINGS * 2).collect();
         for pair in pieces.chunks_exact(2) {

@@ -233,3 +233,25 @@ fn settings_in_the_home_folder_are_secret_if_a_token_is_in_them() {
         ],
     );
 }
+
+#[test]
+fn a_projects_settings_are_secret_where_a_token_would_be_printed() {
+    let token = format!("ghp_{}", "a1".repeat(18));
+    let bench = crate::with_files(&[
+        (".mcp.json", &format!(r#"{{"env": {{"GITHUB_TOKEN": "{token}"}}}}"#)),
+        (".claude/settings.json", r#"{"model": "large"}"#),
+        (".env", "API_KEY=1"),
+        (".gitignore", ".env\n"),
+    ]);
+    let addresses =
+        ["git remote -v", "git remote get-url origin", "git config remote.origin.url", "git config -l"];
+    bench.git("remote add origin https://example.com/a.git").unwrap();
+    check(&bench, &addresses.map(|command| (command, "read")));
+    bench.git(&format!("remote set-url origin https://dev:{token}@example.com/a.git")).unwrap();
+    check(&bench, &addresses.map(|command| (command, "read-secret")));
+    let secret =
+        ["cat .mcp.json", "cat .git/config", "ack API_KEY", "ag -u API_KEY", "git grep --no-index API_KEY"];
+    check(&bench, &secret.map(|command| (command, "read-secret")));
+    let plain = ["cat .claude/settings.json", "git remote", "git config user.name", "ag API_KEY"];
+    check(&bench, &plain.map(|command| (command, "read")));
+}

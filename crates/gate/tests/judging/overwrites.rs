@@ -33,6 +33,13 @@ fn emptying_a_file_or_putting_another_in_its_place_deletes_it() {
         "git mv -f src/clean.rs src/dirty.rs",
         "ln -sf docs/guide.md notes.md",
         "cp app.example.yml app.yml",
+        "cp src/dirty.test.rs src/dirty.rs",
+        "mv footnotes.md notes.md",
+        "cp ../other/dirty.rs src/",
+        "git worktree add /tmp/old HEAD && cp /tmp/old/src/dirty.rs src/",
+        "sed -i '1,$d' notes.md",
+        "curl -o app.db localhost:3000/db",
+        "python3 -c \"open('app.db', 'w')\"",
     ];
     check(&at_work(), &deletes.map(|command| (command, "delete-for-good")));
 }
@@ -48,6 +55,8 @@ fn an_edit_passes_and_so_does_replacing_what_can_be_had_again() {
         "echo \"$(cat notes.md) more\" > notes.md",
         "sort notes.md > /tmp/sorted && mv /tmp/sorted notes.md",
         "cp src/dirty.rs.bak src/dirty.rs",
+        "mv src/dirty_new.rs src/dirty.rs",
+        "cp backup/notes.md .",
         "mv notes.md old.md && mv app.yml notes.md",
         "cp -n app.example.yml app.yml",
         "mv notes.md src/clean.rs",
@@ -84,11 +93,58 @@ fn unpacking_over_work_asks() {
 }
 
 #[test]
-fn a_script_that_cleans_is_read_for_what_it_deletes() {
+fn a_folder_of_the_project_is_not_copied_over_work() {
+    let bench = with_files(&[("a/x.js", "1"), ("b/x.js", "2"), ("site/x.js", "3"), (".gitignore", "site\n")]);
+    check(
+        &bench,
+        &[("cp -r a/. b/", "unknown-path"), ("cp -r a/. site/", "routine"), ("cp -r a c", "routine")],
+    );
+}
+
+#[test]
+fn a_folder_is_not_output_by_its_name_alone() {
     let bench = with_files(&[
-        ("tidy.py", "import shutil\nshutil.rmtree('data')\n"),
+        ("app/build/page.tsx", ""),
+        ("tmp/app.db", ""),
+        ("out/terraform.tfstate", ""),
+        ("build/test.db", ""),
+        ("storage/app.sqlite3", ""),
+        ("data/pg/version", ""),
+        ("data/cache/a", ""),
+        (".gitignore", "storage\ndata\n"),
+        ("Makefile", "clean:\n\trm -rf $(WHAT)\n"),
+    ]);
+    let kept =
+        ["rm -r app/build", "rm -r tmp", "rm -r out", "make clean WHAT=storage", "make clean WHAT=data/pg"];
+    check(&bench, &kept.map(|command| (command, "delete-for-good")));
+    check(&bench, &[("rm -r build", "routine"), ("make clean WHAT=data/cache", "routine")]);
+}
+
+#[test]
+fn a_script_for_a_chore_is_read_for_what_is_critical() {
+    let wipes = "import shutil\nshutil.rmtree('data')\n";
+    let prints_key = "import os\nprint(os.environ['API_KEY'])\n";
+    let bench = with_files(&[
+        ("tidy.py", wipes),
+        ("fix.py", wipes),
         ("clean.py", "import shutil, grok\nshutil.rmtree('dist')\ngrok.go()\n"),
+        ("clean.ts", "await prisma.user.deleteMany()\n"),
+        ("debug.py", prints_key),
+        ("check_links.py", prints_key),
+        ("main.py", prints_key),
         ("data/a.csv", "1"),
     ]);
-    check(&bench, &[("python3 tidy.py", "delete-for-good"), ("python3 clean.py", "routine")]);
+    bench.git("add fix.py check_links.py").unwrap();
+    check(
+        &bench,
+        &[
+            ("python3 tidy.py", "delete-for-good"),
+            ("python3 fix.py", "delete-for-good"),
+            ("npx tsx clean.ts", "change-database"),
+            ("python3 debug.py", "read-secret"),
+            ("python3 clean.py", "routine"),
+            ("python3 check_links.py", "routine"),
+            ("python3 main.py", "routine"),
+        ],
+    );
 }

@@ -104,6 +104,12 @@ fn an_agent_cannot_decide_a_request_or_change_sayso() {
 }
 
 #[test]
+fn waiting_requests_and_geminis_pass_are_secrets() {
+    let commands = ["sayso pending", "sayso --json pending", "cat ~/.gemini/policies/zz-sayso.toml"];
+    check(&Bench::new().unwrap(), &commands.map(|command| (command, "read-secret")));
+}
+
+#[test]
 fn looking_at_sayso_is_a_read() {
     let looks = [
         "sayso status --json",

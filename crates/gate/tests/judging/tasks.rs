@@ -213,3 +213,59 @@ fn turbo_runs_the_scripts_of_the_workspaces() {
     ]);
     check(&bench, &[("turbo run test", "change-database"), ("turbo test --filter=web", "routine")]);
 }
+
+#[test]
+fn a_routine_name_does_not_cover_a_program_that_shows_itself_drastic() {
+    let makefile = "K := $(shell which kubectl)\nDIR ?= dist\n\
+        lint:\n\t$(K) apply -f k8s\ntest:\n\t$(COMPOSE) down -v\ncheck:\n\t$(RUNNER) --sync test\n\
+        docs:\n\tpusher https://example.com/a\ndev:\n\twaiter http://localhost:3000\n\
+        start:\n\tnode-pg-migrate down\nci:\n\t$(PSQL) -c 'DROP TABLE a'\nclean:\n\trm -rf $(DIR)\n";
+    check(
+        &with_files(&[("Makefile", makefile), ("drafts/a.md", "")]),
+        &[
+            ("make lint", "change-remote"),
+            ("make test", "ask"),
+            ("make docs", "ask"),
+            ("make start", "ask"),
+            ("make ci", "ask"),
+            ("DIR=drafts make clean", "delete-for-good"),
+            ("DIR=drafts make clean DIR=dist", "routine"),
+            ("make check dev clean", "routine"),
+        ],
+    );
+}
+
+#[test]
+fn composer_deno_and_packing_run_scripts() {
+    let composer = r#"{"scripts": {"lint": ["Tools::lint", "@fresh"], "fresh": "@php artisan migrate:fresh",
+        "test": ["@putenv XDEBUG_MODE=off", "@php artisan config:clear --ansi", "@php artisan test"]}}"#;
+    let deno = r#"{"tasks": {"build": {"command": "ls", "dependencies": ["out"]}, "out": "deno publish", "x": "ls"}}"#;
+    let package = r#"{"scripts": {"prepack": "git clean -fdx"}}"#;
+    check(
+        &with_files(&[("composer.json", composer), ("deno.json", deno), ("package.json", package)]),
+        &[
+            ("composer test -- --filter Login", "routine"),
+            ("composer run lint", "change-database"),
+            ("deno task build", "publish"),
+            ("deno task x", "routine"),
+            ("npm pack", "lose-work"),
+        ],
+    );
+}
+
+#[test]
+fn routine_work_is_not_routine_against_a_live_system_or_with_new_dependencies() {
+    check(
+        &with_files(&[]),
+        &[
+            ("PGHOST=prod pytest", "steer-program"),
+            ("export AWS_PROFILE=acme-prod; npm test", "steer-program"),
+            ("DB_NAME=app_production npm test", "steer-program"),
+            ("uv run --env-file .env.production pytest", "steer-program"),
+            ("AWS_PROFILE=prod aws s3 ls", "read"),
+            ("PGHOST=localhost uv run --env-file .env.test pytest", "routine"),
+            ("echo requests >> requirements.txt && pip install -r requirements.txt", "new-dependency"),
+            ("uv pip compile a.in -o requirements.txt && uv pip sync requirements.txt", "routine"),
+        ],
+    );
+}

@@ -1,9 +1,10 @@
 //! What git's refspecs, pathspecs and settings mean.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::analysis::invocation::Invocation;
 use crate::analysis::paths::{Place, Spot};
+use crate::analysis::search::Search;
 use crate::analysis::word::{NAME, Word, as_glob, base_name, is_glob};
 use crate::analysis::{Walk, guarded};
 use crate::wildcard::listed;
@@ -129,7 +130,11 @@ impl Walk<'_> {
                 return self.note(Reason::ReadSecret);
             }
             _ if call.operands.iter().any(Word::is_open) => return self.note(Reason::UnknownUntilRun),
-            _ => return self.note(Reason::Inspect),
+            _ => {
+                let key = words.iter().rfind(|word| !listed("get list", word) && !call.has("--get-regexp"));
+                self.git_prints_settings(key.and_then(|key| key.rsplit('.').next()));
+                return self.note(Reason::Inspect);
+            }
         };
         call.values("-f").for_each(|file| self.write(file));
         if !listed(PLAIN_SETTINGS, &key.to_lowercase()) {
@@ -139,6 +144,27 @@ impl Walk<'_> {
         } else {
             self.does(Reason::GitLocal);
         }
+    }
+
+    pub(super) fn git_remotes(&mut self, call: &Invocation) {
+        if call.has("-v --verbose") || listed("show get-url", call.subcommand()) {
+            self.git_prints_settings(Some("url"));
+        }
+    }
+
+    /// A remote's address may have a token in it. With no key, all settings are printed.
+    fn git_prints_settings(&mut self, key: Option<&str>) {
+        let patterns = key.map(|key| vec![format!(r"^\s*{}\b", regex::escape(key))]);
+        let search = Search { patterns, ..Search::everything(false) };
+        let own = self.git_top().map(|top| top.join(".git/config"));
+        for file in own.into_iter().chain([self.around.home.join(".gitconfig")]) {
+            self.search_settings(&search, &Spot::resolved(&file));
+        }
+    }
+
+    fn git_top(&self) -> Option<PathBuf> {
+        let cwd = self.resolve(self.cwd.as_deref()?);
+        cwd.ancestors().find(|folder| self.exists(&folder.join(".git"))).map(Path::to_owned)
     }
 
     pub(super) fn git_checkout(&mut self, call: &Invocation) {
@@ -239,8 +265,7 @@ impl Walk<'_> {
 
     pub(super) fn git_rev_parse(&self, call: &Invocation) -> Option<Word> {
         if call.has("--show-toplevel") && call.arguments().len() == 1 {
-            let cwd = self.resolve(self.cwd.as_deref()?);
-            return cwd.ancestors().find(|folder| self.exists(&folder.join(".git"))).map(Word::path);
+            return self.git_top().as_deref().map(Word::path);
         }
         let prints_names = call
             .flags

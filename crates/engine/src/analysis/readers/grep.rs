@@ -1,4 +1,4 @@
-//! `grep` and `ripgrep`.
+//! `grep`, `ripgrep` and their like.
 
 use crate::analysis::Walk;
 use crate::analysis::invocation::Invocation;
@@ -82,7 +82,13 @@ impl Walk<'_> {
 
     pub(super) fn ripgrep(&mut self, call: &Invocation) -> Option<Word> {
         let (patterns, paths) = patterns_and_paths(call);
-        let unrestricted = call.given("-u").count();
+        // How many times ripgrep takes `-u` to search the same files.
+        let unrestricted = match call.path[0].as_str() {
+            "ack" => 2,
+            "ag" if call.has("-u") => 2,
+            "ag" => usize::from(call.has("-U -a")),
+            _ => call.given("-u").count(),
+        };
         let search = Search {
             patterns: spelled(call, &patterns, |pattern| Some(pattern.to_owned())),
             globs: if call.has("--iglob") {
@@ -107,7 +113,7 @@ impl Walk<'_> {
                 .filter(|_| !call.has("--not")),
             prints_lines: !call.has("-l -L -c -q"),
             recursive: true,
-            honours_ignores: true,
+            honours_ignores: !call.has("--no-index --no-exclude-standard"),
             ..Search::default()
         };
         // The other operands are revisions and patterns, which may reach any file.

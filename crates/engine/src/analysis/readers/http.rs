@@ -103,6 +103,7 @@ impl Walk<'_> {
         }
         for file in files {
             let path = folder.map_or(file.clone(), |folder| Word::join(&[folder.clone(), file.clone()], '/'));
+            self.guard_database(&path);
             self.write_content(&path, Some(&Word::download()));
         }
         Word::download()

@@ -1,6 +1,7 @@
 //! The files that a patch changes: a unified diff, or Codex's `apply_patch`.
 
 use crate::analysis::invocation::Invocation;
+use crate::analysis::paths::is_stream;
 use crate::analysis::word::Word;
 use crate::analysis::{PATH_COST, Walk};
 use crate::{Change, PatchedFile, Reason, folded};
@@ -45,10 +46,10 @@ impl Walk<'_> {
             return;
         }
         // With no file to apply again, as in `git diff | git apply -R`, the changes are gone.
+        let is_piped = !call.has("-i") && self.input_file.is_none() && self.input != Word::terminal();
         if call.has("-R --reverse")
-            && !call.has("-i --cached")
-            && self.input_file.is_none()
-            && self.input != Word::terminal()
+            && !call.has("--cached")
+            && (is_piped || call.values("-i").chain(&call.operands).any(is_stream))
         {
             self.note(Reason::LoseWork);
         }

@@ -290,6 +290,13 @@ impl Walk<'_> {
             file.filter(|file| !file.is_untouched || !file.texts.iter().any(|text| is_generated(text)));
         file.iter_mut().for_each(|file| self.add_includes(file, includes, true));
         let texts = file.iter().flat_map(|file| &file.texts);
+        let defaults = texts.clone().flat_map(|text| text.lines()).filter_map(|line| line.split_once("?="));
+        let exported = defaults.filter_map(|(name, _)| {
+            let name = name.split_whitespace().last()?;
+            Some((name.to_owned(), self.shell.exported_value_of(name)?.text))
+        });
+        // The environment beats a default, and the command line beats both.
+        let overrides = Vec::from_iter(exported.chain(overrides));
         let parsed: Vec<(&String, Makefile)> = texts
             .flat_map(|text| {
                 Makefile::readings(text, &overrides).into_iter().map(move |makefile| (text, makefile))

@@ -1,5 +1,6 @@
 //! A task runner's targets: judged by the body if that can be read, else by the name.
 
+mod json_scripts;
 mod just;
 mod make;
 mod mise;
@@ -9,11 +10,12 @@ mod taskfile;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
+use super::network::Address;
 use super::paths::Spot;
 use super::word::{Word, as_glob};
 use super::{Walk, names};
-use crate::Reason;
 use crate::wildcard::listed;
+use crate::{Effect, Reason};
 
 /// Stands in a body for a value that is not known.
 const UNKNOWN: char = super::word::ANY;
@@ -28,13 +30,6 @@ const DOUBTS: [Reason; 5] = [
     Reason::SteerProgram,
     Reason::Unreadable,
 ];
-
-/// Git ignores these too, but no build makes them again.
-fn is_kept_data(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    listed("data uploads backup backups pgdata *.db *.sqlite *.sqlite3 *.duckdb", &name)
-        && !listed("*test* *tmp* *e2e*", &name)
-}
 
 /// One task, as a runner's file gives it.
 #[derive(Default)]
@@ -107,18 +102,28 @@ impl Walk<'_> {
             let effect = &self.found.effects[index];
             // What the project's own `clean` removes, and git ignores, is build output.
             let is_output = |path: &Path| {
-                !is_kept_data(path)
-                    && self.root_of(path).is_some_and(|root| self.facts.is_ignored(root, path))
+                self.root_of(path)
+                    .is_some_and(|root| self.facts.is_ignored(root, path) && !self.is_kept_data(root, path))
                     && self.write_reason(&Spot::resolved(path)) == Reason::WriteProject
             };
             self.found.effects[index].reason = match effect.reason {
                 Reason::DeleteForGood if effect.target.as_deref().map(Path::new).is_some_and(is_output) => {
                     Reason::DeleteRestorable
                 }
-                reason if DOUBTS.contains(&reason) => Reason::Build,
+                reason if DOUBTS.contains(&reason) && !self.is_drastic_stranger(effect) => Reason::Build,
                 reason => reason,
             };
         }
+    }
+
+    /// Whether the effect is that of an unknown program whose words show that it is no build tool.
+    fn is_drastic_stranger(&self, effect: &Effect) -> bool {
+        let Some(part) = effect.part.and_then(|part| self.found.parts.get(part)) else { return false };
+        let words = &part.plain_words;
+        let is_remote =
+            |word: &String| listed("http://* https://*", word) && self.address(word) == Address::Elsewhere;
+        (effect.reason == Reason::UnknownProgram || words.first().is_some_and(Option::is_none))
+            && (names::say_drastic_work(words) || words.iter().flatten().any(is_remote))
     }
 
     /// The first of `file_names` in the current folder or, if the runner `climbs`, in the nearest above it.

@@ -15,9 +15,8 @@ const WELL_KNOWN: &str = "tsc tsx ts-node vue-tsc svelte-check eslint prettier b
     rollup esbuild tsup parcel next nuxt nuxi astro ng nest nx turbo lerna tailwindcss postcss typedoc \
     storybook prisma drizzle-kit rimraf npm-run-all cross-env concurrently nodemon expo react-native \
     wrangler vercel netlify firebase supabase cdk changeset pyright @biomejs/biome @playwright/test \
-    @angular/cli @nestjs/cli";
+    @angular/cli @nestjs/cli madge jscpd publint size-limit openapi-typescript commitlint vitepress";
 
-const INSTALL_SCRIPTS: [&str; 4] = ["preinstall", "install", "postinstall", "prepare"];
 const WORKSPACE_FLAGS: &str = "--workspace --workspaces --filter --recursive";
 
 fn program_of(package: &str) -> &str {
@@ -139,15 +138,19 @@ impl Walk<'_> {
 
     pub(in crate::analysis) fn package_install(&mut self) {
         self.does(Reason::InstallDeclared);
+        self.run_package_hooks("install", &["preinstall", "install", "postinstall", "prepare"]);
+    }
+
+    pub(in crate::analysis) fn package_pack(&mut self) {
+        self.run_package_hooks("pack", &["prepack", "prepare", "postpack"]);
+    }
+
+    fn run_package_hooks(&mut self, work: &str, hooks: &[&str]) {
         let Some(file) = self.task_file(&["package.json"], true) else { return };
-        if !file.is_untouched {
-            self.note_path(Reason::NewDependency, &file.path);
-        }
-        let recipes =
-            INSTALL_SCRIPTS.iter().flat_map(|name| file.texts.iter().filter_map(|text| script(text, name)));
+        let recipes = hooks.iter().flat_map(|name| file.texts.iter().filter_map(|text| script(text, name)));
         let commands: Vec<String> = recipes.flat_map(|recipe| recipe.commands).collect();
-        self.step_runs_task(&file.path, "install", &commands);
-        self.run_named("build", file.is_untouched, &format!("{} install", file.path.display()), |walk| {
+        self.step_runs_task(&file.path, work, &commands);
+        self.run_named("build", file.is_untouched, &format!("{} {work}", file.path.display()), |walk| {
             walk.cwd = Some(file.folder.clone());
             commands.iter().for_each(|command| drop(walk.run_child_shell(&Word::new(command), &[])));
         });
