@@ -88,7 +88,8 @@ export function Devices() {
   async function load() {
     const listed = await api.devices();
     const known = new Set(devices.value.map(({ id }) => id));
-    if (listed.some(({ id }) => !known.has(id))) invitation.value = null;
+    // The first list can come after the code does, and nothing in it is news.
+    if (known.size > 0 && listed.some(({ id }) => !known.has(id))) invitation.value = null;
     devices.value = listed;
   }
   const revoke = (device: Device) => run(() => api.revoke(device.id).then(load));

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { call, refusedByBrowser } from "../api/client";
 import { ago } from "../state/clock";
 import { suggestedName } from "../state/pairing";
@@ -21,7 +21,8 @@ export default function Passkeys() {
   const [passkeys, setPasskeys] = useState<Passkey[]>([]);
   const { busy, problem, run } = useTask();
   const take = (task: () => Promise<Passkey[]>) => run(async () => setPasskeys(await task()));
-  useEffect(() => void take(teamApi.passkeys), []);
+  // Before the first paint, so that the button is not disabled under a finger.
+  useLayoutEffect(() => void take(teamApi.passkeys), []);
 
   async function add() {
     const challenge = await call<Challenge>("POST", "passkey-challenges", {});

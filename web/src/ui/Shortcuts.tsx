@@ -1,4 +1,4 @@
-import { useEffect, useId, useRef } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import { screens } from "../screens/list";
 import { keysOn, onKey, setKeysOn } from "../state/keys";
 import { type PlainId, say } from "../words";
@@ -24,7 +24,7 @@ const listed = (): [string, PlainId][] => [
 export function Shortcuts() {
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
-  useEffect(() => {
+  useLayoutEffect(() => {
     document.addEventListener("keydown", onKey);
     return () => document.removeEventListener("keydown", onKey);
   }, []);
