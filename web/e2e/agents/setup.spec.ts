@@ -6,6 +6,7 @@ import type { Client } from "../rig/client";
 import { expect, test } from "../rig/fixtures";
 import type { Home } from "../rig/home";
 import { ALL_DONE } from "../rig/model";
+import { tap } from "../rig/page";
 import { Terminal } from "../rig/terminal";
 
 const read = (home: Home, file: string) => readFileSync(join(home.path, file), "utf8");
@@ -28,7 +29,7 @@ test("a new user gets from nothing to a first approval on a device", async ({ ho
   await terminal.shows("Waiting for the device");
   await page.goto((await sayso.pairingCode()).link);
   await terminal.shows("Answer it on your device");
-  await page.getByRole("button", { name: "Approve" }).first().click();
+  await tap(page.getByRole("button", { name: "Approve" }).first());
   await terminal.shows("New sessions of Claude Code, Codex and Gemini CLI are gated");
   await terminal.close();
 });

@@ -24,13 +24,15 @@ for (const [result, shown] of [
   });
 }
 
-test("delivered shows only once the hook has the answer", async ({ app, home }) => {
+test("delivered shows only once the hook has the answer", async ({ app, home, sayso }) => {
   const call = sendCall(home, bash("frobnicate"));
-  await expect(app.card("frobnicate")).toBeVisible();
+  await app.ready("frobnicate", "Approve");
+  // A hook that is stopped for four seconds may give up, so this does not wait for the card to leave.
   call.signal("SIGSTOP");
   await app.choose("frobnicate", "Approve");
-  await app.settled("frobnicate", "Approved");
-  await expect(app.receipts).not.toContainText("› Delivered");
+  await expect(app.page.getByText("Approved", { exact: true })).toBeVisible();
+  expect(await sayso.record()).toMatchObject([{ standing: { state: "approved", delivered_at: null } }]);
+  await expect(app.page.getByRole("main")).not.toContainText("› Delivered");
   call.signal("SIGCONT");
   await app.settled("frobnicate", "Approved › Delivered");
 });
@@ -46,7 +48,7 @@ test("a critical action takes a hold or a confirmation @both-sizes", async ({ ap
   await expect(app.cards).toHaveCount(0);
 
   const held = sendCall(home, bash(FORCE_PUSH));
-  await expect(app.button(FORCE_PUSH, "Hold to approve")).toBeEnabled();
+  await app.ready(FORCE_PUSH, "Hold to approve");
   await app.button(FORCE_PUSH, "Hold to approve").hover();
   await app.page.mouse.down();
   expect((await held.answer).decision).toBe("allow");

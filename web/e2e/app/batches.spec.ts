@@ -3,6 +3,7 @@ import { bash } from "../rig/claude";
 import { expect, test } from "../rig/fixtures";
 import { sendCall } from "../rig/hook";
 import { inspect } from "../rig/looks";
+import { tap } from "../rig/page";
 import { Reply } from "../rig/reply";
 
 const write = (name: string) => ({
@@ -23,7 +24,7 @@ test("five writes are one review, from which any can be left out @both-sizes", a
   const reply = new Reply(home, ["index", "about", "shop", "help", "legal"].map(write));
   const first = reply.send(0);
   await expect(app.card("index")).toContainText("New file");
-  await expect(app.button("index", "Approve")).toBeEnabled();
+  await app.ready("index", "Approve");
   const place = await app.button("index", "Approve").boundingBox();
   reply.write();
   await expect(app.button("index", "Review 4 more")).toBeVisible();
@@ -118,7 +119,7 @@ test("selected cards are answered together, but a critical one is never approved
   await app.card("tweak").getByRole("checkbox").uncheck();
   await expect(page.getByRole("button", { name: "Deny 3" })).toBeEnabled();
   await inspect(page, "selecting");
-  await page.getByRole("button", { name: "Approve 2" }).click();
+  await tap(page.getByRole("button", { name: "Approve 2" }));
   await expect(app.cards).toHaveCount(2);
 
   await page.keyboard.type("jvjv");

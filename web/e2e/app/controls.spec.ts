@@ -3,6 +3,7 @@ import { bash } from "../rig/claude";
 import { expect, test } from "../rig/fixtures";
 import { Conversation } from "../rig/hook";
 import { inspect } from "../rig/looks";
+import { tap } from "../rig/page";
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const forAll = (page: Page, name: string) =>
@@ -30,7 +31,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       expect((await talk.send(bash("mkdir /srv/a")).answer).decision).toBe("allow");
       await inspect(page, "grant");
 
-      await button(page, "Revoke").click();
+      await tap(button(page, "Revoke"));
       await expect(session.getByRole("timer")).toHaveCount(0);
       talk.send(bash("mkdir /srv/b"));
       await expect(session).toContainText("Waiting for you");
@@ -49,7 +50,7 @@ for (const colorScheme of ["light", "dark"] as const) {
         await talk.send(bash(command)).answer;
       await inspect(page, "away");
 
-      await button(page, "I'm back").click();
+      await tap(button(page, "I'm back"));
       const digest = page.getByRole("region", { name: "While you were away" });
       await expect(digest).toContainText("1 passed3 needed you and were denied");
       await expect(digest.getByRole("listitem")).toContainText(["1×git push", "2×npm install"]);
@@ -66,7 +67,7 @@ test("a session says why it has its mode, and can be loosened", async ({ page, a
   const session = page.getByRole("listitem").filter({ hasText: "Claude Code" });
   await expect(session).toContainText("Typed as /safe");
   await inspect(page, "safe");
-  await button(page, "End").click();
+  await tap(button(page, "End"));
   await expect(session).toContainText("Normal mode");
   expect((await talk.send(bash("touch a")).answer).decision).toBe("allow");
 
@@ -78,7 +79,7 @@ test("a session says why it has its mode, and can be loosened", async ({ page, a
   await app.open("Pending");
   await expect(app.cards).toHaveCount(1);
   await inspect(page, "strict");
-  await button(page, "End").click();
+  await tap(button(page, "End"));
   await expect(page.getByRole("banner")).toContainText("Normal mode");
 });
 
@@ -109,6 +110,6 @@ test("a pause has a banner until it is ended", async ({ page, app, home }) => {
   await expect(page.getByText("Sayso is paused")).toBeVisible();
   expect((await talk.send(bash("frob")).answer).decision).toBeUndefined();
   await inspect(page, "paused");
-  await button(page, "Resume").click();
+  await tap(button(page, "Resume"));
   await expect(page.getByText("Sayso is paused")).toHaveCount(0);
 });

@@ -6,8 +6,7 @@ import { sendCall } from "../rig/hook";
 test.use({ viewport: { width: 1280, height: 1000 }, isMobile: false, hasTouch: false });
 
 async function press(app: App, cardText: string, ...keys: string[]) {
-  await expect(app.card(cardText)).toContainText("approved");
-  await expect(app.button(cardText, "Deny")).toBeEnabled();
+  await app.ready(cardText, "Deny");
   for (const key of keys) await app.page.keyboard.press(key);
 }
 
@@ -21,7 +20,7 @@ test("keys answer the selected card, and the selection moves on", async ({ app, 
   await press(app, "second", "m");
   await expect(app.cards.getByRole("textbox")).toBeFocused();
   await app.page.keyboard.type("a bad idea");
-  await expect(app.button("second", "Deny and send")).toBeEnabled();
+  await app.ready("second", "Deny and send");
   await app.page.keyboard.press("Control+Enter");
   expect((await second.answer).reason).toContain("a bad idea");
 });
@@ -52,7 +51,7 @@ test("a card that takes a withdrawn one's place is not selected", async ({ app, 
 test("a critical card takes a second, different key", async ({ app, home, sayso }) => {
   const call = sendCall(home, bash("git push --force origin main"));
   await press(app, "git push", "j", "y", "a", "a");
-  await expect(app.button("git push", "Yes, approve")).toBeEnabled();
+  await app.ready("git push", "Yes, approve");
   expect(await sayso.pending()).toHaveLength(1);
   await app.page.keyboard.press("y");
   expect((await call.answer).decision).toBe("allow");

@@ -4,7 +4,7 @@ import type { Page } from "@playwright/test";
 import { ask, bash } from "../rig/claude";
 import { test as base, expect } from "../rig/fixtures";
 import { Conversation, sendCall } from "../rig/hook";
-import { expectNoSidewaysScroll } from "../rig/page";
+import { expectNoSidewaysScroll, tap } from "../rig/page";
 import { PushService } from "../rig/push";
 import { Reply } from "../rig/reply";
 
@@ -97,9 +97,9 @@ for (const { locale, why, standing, code } of CASES) {
         await expect(cards.nth(index).locator(".quote").first()).toBeVisible();
       }
       await expect(cards.first()).toContainText(why);
-      await cards.nth(1).locator("[data-key=m]").click();
+      await tap(cards.nth(1).locator("[data-key=m]"));
       await check(page, "cards");
-      await cards.first().locator("[data-key=d]").click();
+      await tap(cards.first().locator("[data-key=d]"));
       await expect(cards).toHaveCount(calls.length - 1);
 
       for (const link of (await page.getByRole("navigation").getByRole("link").all()).slice(1)) {
@@ -132,19 +132,19 @@ for (const { locale, why, standing, code } of CASES) {
       );
       reply.write();
       reply.send(0);
-      await card.locator("[data-key=s]").click();
+      await tap(card.locator("[data-key=s]"));
       await check(page, "batch");
-      await card.locator("[data-key=d]").click();
+      await tap(card.locator("[data-key=d]"));
       await expect(card).toHaveCount(0);
 
       (await new Conversation(home).begin("Go.")).send(bash("frob"));
-      await card.locator("[data-key=t]").click();
+      await tap(card.locator("[data-key=t]"));
       for (const [index, scope] of (await card.getByRole("radio").all()).entries()) {
         await scope.check();
         await check(page, `scope-${index}`);
       }
       await card.getByRole("radio").nth(2).check();
-      await card.locator("[data-key=y]").click();
+      await tap(card.locator("[data-key=y]"));
       await expect(card).toHaveCount(0);
 
       await page.locator("nav a[href='#sessions']").click();

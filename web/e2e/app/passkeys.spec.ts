@@ -3,6 +3,7 @@ import type { Passkey, Settings, SpaceDetail } from "../../src/team/types";
 import { expect } from "../rig/fixtures";
 import { Conversation, sendCall } from "../rig/hook";
 import { inspect } from "../rig/looks";
+import { tap } from "../rig/page";
 import { type Member, test } from "../rig/team";
 
 const shell = (command: string) => ({ tool: "Bash", input: { command } });
@@ -40,7 +41,7 @@ test("a critical approval takes a passkey with the person verified, and a denial
   const first = sendCall(machine, shell("git push --force origin main"));
   const approve = async (member: Member) => {
     await member.choose("--force", "Hold to approve");
-    await member.card("--force").locator("[data-key=y]").click();
+    await tap(member.card("--force").locator("[data-key=y]"));
   };
   await expect(bo.card("--force")).toContainText("Approving takes your passkey.");
   await approve(bo);
@@ -50,7 +51,7 @@ test("a critical approval takes a passkey with the person verified, and a denial
   await approve(ada);
   await expect(ada.card("--force")).toContainText("No passkey was given");
   await ada.verifies(true);
-  await ada.card("--force").locator("[data-key=y]").click();
+  await tap(ada.card("--force").locator("[data-key=y]"));
   expect((await first.answer).decision).toBe("allow");
 
   const second = sendCall(machine, shell("git push --force origin master"));

@@ -76,7 +76,7 @@ test("a settled card keeps its preview, so nothing moves", async ({ app, home })
   home.diverge(["Ours"], ["Theirs"]);
   const call = sendCall(home, bash("git push --force origin main"));
   await expect(app.cards).toContainText("Theirs");
-  await expect(app.button("git push", "Deny")).toBeEnabled();
+  await app.ready("git push", "Deny");
   const place = await app.cards.boundingBox();
   await app.page.clock.install();
   await app.page.clock.pauseAt(Date.now() + 5000);

@@ -42,7 +42,7 @@ test("the main button keeps its width on a narrow phone", async ({ page, app, ho
 
 test("a double tap on the way to a scope approves nothing", async ({ app, home }) => {
   const call = sendCall(home, bash("frob"));
-  await expect(app.button("frob", "Trust this task…")).toBeEnabled();
+  await app.ready("frob", "Trust this task…");
   await app.card("frob").evaluate(async (card) => {
     for (const key of ["t", "y"]) {
       card.querySelector<HTMLElement>(`[data-key=${key}]`)?.click();
@@ -106,7 +106,7 @@ test("the main button says so when an approval covers the task", async ({ app, h
 
 test("T and Y trust the task", async ({ page, app, home }) => {
   sendCall(home, bash("frob"));
-  await expect(app.button("frob", "Approve")).toBeEnabled();
+  await app.ready("frob", "Approve");
   await page.keyboard.type("jt");
   await expect(app.button("frob", "Approve task")).toBeEnabled();
   await page.keyboard.type("y");

@@ -146,6 +146,8 @@ test("an admin invites a member and a machine, and removes them @both-sizes", as
   await press(`Remove ${name}`);
   await press("Yes, remove");
   await expect(bo.page.getByRole("alert")).toContainText(/removed from the team.*Ask Ada\./);
+  // Bo can hear of it before Ada's page does.
+  await expect(page.getByRole("button", { name: "Yes, remove" })).toHaveCount(0);
   await press("Remove build-box");
   await press("Yes, remove");
   await expect(page.getByText("No machine has joined")).toBeVisible();

@@ -1,4 +1,5 @@
 import { expect, type Locator, type Page } from "@playwright/test";
+import { tap } from "./page";
 import type { Sayso } from "./sayso";
 
 /** The web app in one browser, as its user sees it. */
@@ -40,7 +41,24 @@ export class App {
   /** First lets settled cards leave, since the app ignores a press while cards move. */
   async choose(cardText: string, name: string) {
     await expect(this.cards.getByRole("status")).toHaveCount(0);
-    await this.button(cardText, name).click();
+    await tap(this.button(cardText, name));
+  }
+
+  /** Waits until a card has its context and preview, and stands still. For a key, a hold or a measurement. */
+  async ready(cardText: string, name: string) {
+    const card = this.card(cardText);
+    const isSteady = async () => {
+      // The app learns of a change of height only with the next frame, as this observer does.
+      await card.evaluate(
+        (element) => new Promise<void>((resolve) => new ResizeObserver(() => resolve()).observe(element)),
+      );
+      await expect(this.button(cardText, name)).toBeEnabled();
+    };
+    await expect(card.locator(".whereabouts")).toContainText("approved");
+    await isSteady();
+    // By now a preview that is still to come has said so.
+    await expect(card).not.toContainText("Working out what it will do");
+    await isSteady();
   }
 
   async denyWith(cardText: string, message: string) {
