@@ -129,8 +129,6 @@ fn revoke_terminal(paths: &Paths) -> anyhow::Result<()> {
 
 /// Restarts a running daemon, and says whether there was one. The calls that wait are asked again.
 fn change_desks(paths: &Paths) -> anyhow::Result<bool> {
-    // A pause or a mode that one desk gave has no standing under another.
-    remove(&paths.controls())?;
     let Some(running) = Running::find(paths) else { return Ok(false) };
     service::restart(paths, &running, Manager::in_use(paths))
         .context("the change takes effect once `sayso restart` succeeds")?;

@@ -89,11 +89,12 @@ impl Gate {
     pub fn open(settings: Settings, up: UnboundedSender<Up>) -> io::Result<Arc<Self>> {
         // Compiles its patterns now, so that the first call does not wait for that.
         sayso_engine::mask::mask("TOKEN=warm-up");
+        let desk = uplink::desk(&settings.paths)?;
         Ok(Arc::new(Self {
             rulebook: Rulebook::keep(&settings.paths)?,
-            journal: Journal::open(uplink::journal(&settings.paths)?)?,
+            journal: Journal::open(uplink::journal(&settings.paths, desk.as_deref()))?,
             sessions: Mutex::default(),
-            controls: Mutex::new(Controls::open(settings.paths.controls())),
+            controls: Mutex::new(Controls::open(settings.paths.controls(), desk)),
             holds: Holds::default(),
             relays: Relays::default(),
             host: rustix::system::uname().nodename().to_string_lossy().into_owned(),

@@ -104,6 +104,34 @@ fn a_running_machine_joins_and_leaves_and_each_record_gets_its_own_calls() {
 }
 
 #[test]
+fn a_tightened_session_stays_so_through_joining_and_leaving() {
+    let (team, machine) = (Team::on_sqlite(), Daemon::new());
+    let desk = team.desk();
+    let says_to = |session: &str, command| {
+        machine.attended(&with(&machine.bash(command), json!({"session_id": session})))
+    };
+    machine.prompt("/strict");
+    says_to("two", "ls");
+    let session = json!({"agent": "claude", "id": "two"});
+    for control in [
+        json!({"type": "mode", "session": session, "mode": "safe"}),
+        json!({"type": "mode", "mode": "open", "seconds": 600}),
+    ] {
+        eventually(|| (machine.api("POST", "/api/controls", &control).0 == 200).then_some(()));
+    }
+
+    machine.stdout(&format!("join {} {}", desk.url, team.invite("gate --name laptop")));
+    let admin = team.member(&desk.url, "admin --name ana");
+    let hook = machine.send(&machine.bash("ls"));
+    admin.answer(&admin.request("ls"), "approve");
+    assert_eq!(hook.said(), Said::Allow);
+    machine.stdout("leave --yes");
+    for (session, command) in [("one", "pwd"), ("two", "touch notes.md"), ("three", "frob")] {
+        assert_eq!(says_to(session, command), Said::Ask, "{session}");
+    }
+}
+
+#[test]
 fn marks_go_into_the_policy_of_the_servers_space_and_a_relay_follows_them() {
     let team = Team::on_sqlite();
     let desk = team.desk();

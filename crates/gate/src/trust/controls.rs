@@ -25,6 +25,8 @@ pub struct Controls {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Kept {
+    /// The shared desk and space under which all this was set.
+    desk: Option<String>,
     mode: Option<Chosen>,
     /// It stays after its end, until the digest has been read.
     away: Option<Period>,
@@ -48,6 +50,19 @@ struct Chosen {
     until: Option<i64>,
 }
 
+impl Kept {
+    /// What one desk gave has no standing under another. A session that was tightened for good stays so, as
+    /// a limit, since a chosen mode could loosen the new policy.
+    fn move_to(&mut self, desk: Option<String>) {
+        (self.desk, self.mode, self.away) = (desk, None, None);
+        for own in self.sessions.values_mut() {
+            let tight =
+                own.chosen.take().filter(|chosen| chosen.mode <= Mode::Safe && chosen.until.is_none());
+            own.typed = own.typed.into_iter().chain(tight.map(|chosen| chosen.mode)).min();
+        }
+    }
+}
+
 impl Chosen {
     /// A clock that is set back may make a tight mode last longer, and ends a loose one.
     fn in_force(self, now: Moment) -> Option<ChosenMode> {
@@ -59,16 +74,22 @@ impl Chosen {
 
 impl Controls {
     /// A file that cannot be read may have held any mode, so every session is then strict until a device says otherwise.
-    pub fn open(file: PathBuf) -> Self {
+    pub fn open(file: PathBuf, desk: Option<String>) -> Self {
         let read = fs::read(&file).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
         let kept = read.unwrap_or_else(|error| {
+            let fresh = Kept { desk: desk.clone(), ..Kept::default() };
             if error.kind() == io::ErrorKind::NotFound {
-                return Kept::default();
+                return fresh;
             }
             tracing::warn!("cannot read {} ({error}), so every session is strict", file.display());
-            Kept { mode: Some(Chosen { mode: Mode::Strict, since: 0, until: None }), ..Kept::default() }
+            Kept { mode: Some(Chosen { mode: Mode::Strict, since: 0, until: None }), ..fresh }
         });
-        Self { file, kept, pause: None }
+        let mut controls = Self { file, kept, pause: None };
+        if controls.kept.desk != desk {
+            controls.kept.move_to(desk);
+            controls.save().ok();
+        }
+        controls
     }
 
     /// The session's `/safe` or `/strict`, and the mode that a device chose for it.

@@ -127,13 +127,18 @@ impl Uplink {
     }
 }
 
-/// Each desk and space has a journal of its own, so what one has yet to record never goes to another.
-pub(crate) fn journal(paths: &Paths) -> io::Result<PathBuf> {
+/// A name for the shared desk and space that this machine has joined, if any.
+pub(crate) fn desk(paths: &Paths) -> io::Result<Option<String>> {
     let Enrolment { url, space, .. } = match fs::read(paths.gate_enrolment()) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(paths.journal()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         read => serde_json::from_slice(&read?)?,
     };
-    Ok(paths.data.join(format!("journal-{:.16}", ids::digest(&(url, space))?)))
+    Ok(Some(format!("{:.16}", ids::digest(&(url, space))?)))
+}
+
+/// Each desk and space has a journal of its own, so what one has yet to record never goes to another.
+pub(crate) fn journal(paths: &Paths, desk: Option<&str>) -> PathBuf {
+    desk.map_or_else(|| paths.journal(), |desk| paths.data.join(format!("journal-{desk}")))
 }
 
 async fn connect(Enrolment { url, token, .. }: &Enrolment) -> Result<Socket, String> {
