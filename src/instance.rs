@@ -41,6 +41,9 @@ pub struct About {
     pub deadline_seconds: u64,
     /// Why a shared desk is out of reach, while it is.
     pub link_problem: Option<String>,
+    /// The desk has yet to confirm some of the journal.
+    #[serde(default)]
+    pub record_is_behind: bool,
 }
 
 pub struct Instance {
@@ -75,6 +78,7 @@ impl Instance {
             pid: process::id(),
             deadline_seconds: deadline.as_secs(),
             link_problem: None,
+            record_is_behind: true,
         };
         let (problem, link_problem) = watch::channel(None);
         let desk = match enrolment::read(&paths.gate_enrolment())? {
@@ -109,8 +113,9 @@ impl Instance {
                 .url
                 .strip_prefix("http://")
                 .and_then(|address| address.rsplit(':').next()?.parse().ok()),
-            about: Box::new(move || {
-                let about = About { link_problem: link_problem.borrow().clone(), ..told.clone() };
+            about: Box::new(move |record_is_behind| {
+                let link_problem = link_problem.borrow().clone();
+                let about = About { link_problem, record_is_behind, ..told.clone() };
                 serde_json::to_string(&about).unwrap_or_default()
             }),
         };

@@ -1,9 +1,9 @@
 //! `sayso join` and `sayso leave`.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
-use std::{fs, thread};
 
 use anyhow::{Context, ensure};
 use clap::Args;
@@ -18,8 +18,8 @@ use crate::dialogue;
 use crate::service::{self, Manager, Running};
 use crate::terminal::{self, BOLD, visible};
 
-/// A linked gate sends up its journal well within this.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+/// How long a gate that leaves waits for the desk to confirm its journal.
+const RECEIPT_PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Args)]
 pub struct Join {
@@ -102,23 +102,29 @@ impl Leave {
             })?;
         }
         if as_gate {
-            let is_linked = client::probe(paths).is_ok_and(|about| about.link_problem.is_none());
-            if is_linked {
-                thread::sleep(LAST_WORDS);
-            }
+            let is_recorded = await_receipt(paths);
             remove(&paths.gate_enrolment())?;
             change_desks(paths)?;
             remove(&paths.spaces())?;
             dialogue::done("This machine is under its own policy again. An admin can now remove its gate")?;
-            if !is_linked {
+            if !is_recorded {
                 writeln!(
                     terminal::out(),
-                    "Calls that the desk has not recorded are kept, and sent if it joins that space again."
+                    "The desk may lack the latest calls. They are kept, and sent if it joins that space again."
                 )?;
             }
         }
         Ok(())
     }
+}
+
+/// Says whether the desk has all of the journal.
+fn await_receipt(paths: &Paths) -> bool {
+    let answer = service::wait_for(RECEIPT_PATIENCE, || match client::probe(paths) {
+        Ok(about) => (!about.record_is_behind).then_some(true),
+        Err(_) => Some(false),
+    });
+    answer.unwrap_or(false)
 }
 
 fn revoke_terminal(paths: &Paths) -> anyhow::Result<()> {

@@ -30,7 +30,7 @@ pub enum Heard {
 pub fn handle(gate: &Gate, envelope: &Envelope) -> Result<Heard, String> {
     let now = |output| Ok(Heard::Handled(Handled::Now(output)));
     if envelope.agent == socket::PROBE {
-        return now(Output { stdout: (gate.settings.about)(), ..Output::silent() });
+        return now(Output { stdout: (gate.settings.about)(gate.journal.is_ahead()), ..Output::silent() });
     }
     let agent = sayso_agents::find(envelope.agent).ok_or("the running gate does not know this agent")?;
     let hook = Hook { folder: envelope.folder, variables: &envelope.variables };

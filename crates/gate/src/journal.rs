@@ -34,6 +34,8 @@ pub struct Journal {
 #[derive(Default)]
 struct Writer {
     seq: i64,
+    /// The `seq` up to which the desk has everything, also of earlier runs.
+    recorded: Option<i64>,
     segment: Option<(PathBuf, File)>,
     segments_begun: u64,
     /// The lines of notes that wait for room on the disk.
@@ -138,10 +140,18 @@ impl Journal {
         Ok((path, file))
     }
 
+    /// Whether the desk has yet to confirm some entry.
+    pub fn is_ahead(&self) -> bool {
+        let writer = lock(&self.writer);
+        writer.recorded != Some(writer.seq)
+    }
+
     /// The oldest entries past `cursor`. Segments that are finished and recorded are removed.
     pub fn next_batch(&self, cursor: &mut Cursor) -> io::Result<Option<Batch>> {
+        let mut writer = lock(&self.writer);
         // While this fails, what was written is still sent, which makes room.
-        self.catch_up(&mut lock(&self.writer)).ok();
+        let written = self.catch_up(&mut writer).ok().map(|()| writer.seq);
+        drop(writer);
         let listing: io::Result<Vec<PathBuf>> =
             fs::read_dir(&self.folder)?.map(|file| Ok(file?.path())).collect();
         let mut segments = listing?;
@@ -161,6 +171,7 @@ impl Journal {
                 cursor.0.remove(&segment);
             }
         }
+        lock(&self.writer).recorded = written;
         Ok(None)
     }
 }

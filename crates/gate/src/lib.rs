@@ -66,8 +66,8 @@ pub struct Settings {
     pub clock: fn() -> Moment,
     /// The port of the desk on this machine, which agents may not call.
     pub desk_port: Option<u16>,
-    /// What a probe is told about this instance.
-    pub about: Box<dyn Fn() -> String + Send + Sync>,
+    /// What a probe is told about this instance, given whether the record is behind the journal.
+    pub about: Box<dyn Fn(bool) -> String + Send + Sync>,
 }
 
 pub struct Gate {

@@ -50,3 +50,13 @@ fn an_errand_to_a_frozen_gate_says_that_the_machine_does_not_answer() {
     let (status, problem) = admin.api("POST", &path, &json!({"command": "git push"}));
     assert_eq!((status, &problem["error"]), (504, &json!("silent-gate")));
 }
+
+#[test]
+fn a_gate_that_leaves_a_frozen_desk_says_that_calls_stay_behind() {
+    let team = Team::on_sqlite();
+    let desk = team.desk();
+    let gate = team.gate(&desk.url, "--name ana");
+    desk.process.signal(Signal::STOP);
+    assert_eq!(gate.send(&gate.bash("ls")).said(), Said::Allow);
+    assert!(gate.stdout("leave --yes").contains("may lack the latest calls"));
+}

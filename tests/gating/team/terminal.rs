@@ -95,7 +95,8 @@ fn a_running_machine_joins_and_leaves_and_each_record_gets_its_own_calls() {
     machine.send(&machine.bash("echo joined")).said();
     machine.send(&machine.bash("sayso leave --yes")).denies("");
 
-    says(&machine, "leave --yes", &["its own policy again"]);
+    let said = machine.stdout("leave --yes");
+    assert!(said.contains("its own policy again") && !said.contains("may lack"), "{said}");
     let (own, shared) = (machine.stdout("log"), admin.stdout("log"));
     let has = |log: &str| ["echo alone", "echo unsent", "echo joined"].map(|call| log.contains(call));
     assert_eq!([has(&own), has(&shared)], [[true, true, false], [false, false, true]]);

@@ -158,7 +158,7 @@ fn open(home: &TempDir) -> Arc<Gate> {
         ask_in_chat: Vec::new(),
         clock: || NOW.get(),
         desk_port: None,
-        about: Box::new(String::new),
+        about: Box::new(|_| String::new()),
     };
     Gate::open(settings, tokio::sync::mpsc::unbounded_channel().0).unwrap()
 }
