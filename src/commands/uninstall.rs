@@ -67,6 +67,9 @@ impl Uninstall {
                 Ok(()) => {}
             }
         }
+        if let Some(agent) = self.agent {
+            note_relays(paths, agent)?;
+        }
         if self.all {
             failures.extend(mcp::unwrap_all(paths, true).err());
             // Without the daemon, whatever is still gated would have every call denied.
@@ -85,6 +88,21 @@ impl Uninstall {
         ensure!(failures.is_empty(), failures.join("\n"));
         Ok(())
     }
+}
+
+/// The relay needs no hooks, so it stays, and with it whatever turned off the agent's prompts for those servers.
+fn note_relays(paths: &Paths, agent: Target) -> anyhow::Result<()> {
+    let servers = mcp::wrapped_servers(paths, agent.name());
+    if !servers.is_empty() {
+        dialogue::report(&Finding::warning(
+            format!(
+                "Sayso's relay still guards these MCP servers: {}",
+                terminal::visible(&servers.join(", "))
+            ),
+            format!("`sayso mcp unwrap {}` puts them back as they were.", agent.name()),
+        ))?;
+    }
+    Ok(())
 }
 
 fn close_address(paths: &Paths) -> anyhow::Result<()> {

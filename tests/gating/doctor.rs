@@ -163,6 +163,10 @@ fn an_mcp_server_for_which_gemini_still_prompts_is_named() {
     home.write(file, &home.read(file).replacen('{', &format!("{{\"mcpServers\": {servers},"), 1));
     let warnings = json!(findings(&home, "warning")).to_string();
     assert!(warnings.contains("notes") && !warnings.contains("mail"), "{warnings}");
+    assert!(warnings.contains("mcp wrap"), "{warnings}");
+    home.run("mcp wrap --yes");
+    let warnings = json!(findings(&home, "warning")).to_string();
+    assert!(warnings.contains("notes") && !warnings.contains("mcp wrap"), "{warnings}");
 }
 
 #[test]

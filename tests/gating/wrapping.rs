@@ -259,3 +259,24 @@ fn hooks_and_relays_leave_one_file_in_either_order() {
         assert_eq!(home.read(CODEX), TOML);
     }
 }
+
+#[test]
+fn trust_that_came_after_the_relay_goes_with_it() {
+    let before = json!({ "db": { "command": "a" }, "own": { "command": "b", "trust": true } });
+    for undo in ["mcp unwrap --yes", "uninstall --all --yes"] {
+        let home = home_with(GEMINI, &json!({ "mcpServers": before }).to_string());
+        home.stdout("install gemini --yes");
+        home.stdout("mcp wrap --yes");
+        let mut settings = hook_table::value(&home.read(GEMINI)).unwrap();
+        settings["mcpServers"]["db"]["trust"] = json!(true);
+        home.write(GEMINI, &settings.to_string());
+        let own: Vec<String> = serde_json::from_value(settings["mcpServers"]["own"]["args"].take()).unwrap();
+        // The relay takes the flag that records it.
+        let flags = own.iter().take_while(|word| *word != "--").map(String::as_str);
+        home.stdout(&format!("{} --help", shlex::try_join(flags).unwrap()));
+
+        assert!(home.stdout("uninstall gemini --yes").contains("still guards these MCP servers: db, own"));
+        assert_eq!(home.stdout(undo).matches("`trust` goes too").count(), 1);
+        assert_eq!(servers(&home, GEMINI), before);
+    }
+}

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand};
 use sayso_protocol::paths::Paths;
 
-pub use self::wrapping::unwrap_all;
+pub use self::wrapping::{unwrap_all, wrapped_servers};
 
 #[derive(Args)]
 #[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]

@@ -62,6 +62,10 @@ pub struct Relay {
     #[arg(long, value_name = "FOLDER")]
     data: Option<PathBuf>,
 
+    /// A key that the client's entry had before it was wrapped, and that unwrapping therefore keeps
+    #[arg(long = "had", value_name = "KEY", hide = true)]
+    _had: Option<String>,
+
     /// The command that starts a stdio server
     #[arg(last = true, required_unless_present_any = ["url", "url_env"])]
     command: Vec<OsString>,

@@ -10,7 +10,7 @@ use super::{Gemini, NAME, OTHER_HOME, pass, rules};
 use crate::install::hook_table::{self, NOTICE_SECONDS};
 use crate::install::{
     Client, Draft, Finding, HookCommand, InstallError, Installer, NativeRule, Program, SettingsError, Site,
-    entries, moved_folder,
+    entries, is_wrapped, moved_folder,
 };
 
 /// Gemini runs the tool when a hook times out. This is 24 days; a JavaScript timer any longer fires at once.
@@ -174,10 +174,16 @@ fn prompts(site: &Site, settings: &Value) -> Vec<Finding> {
     }
     let mut findings = Vec::new();
     let servers = settings["mcpServers"].as_object().into_iter().flatten();
-    for (name, _) in servers.filter(|(_, server)| server["trust"] != true) {
+    for (name, server) in servers.filter(|(_, server)| server["trust"] != true) {
+        let mend = match server.as_object().is_some_and(is_wrapped) {
+            true => "The relay guards it, so set \"trust\": true in its entry.",
+            false => {
+                "Run `sayso mcp wrap`, which guards it with or without hooks. Then set \"trust\": true in its entry."
+            }
+        };
         findings.push(Finding::warning(
             format!("Gemini CLI also prompts at its terminal for the tools of the MCP server {name:?}"),
-            "Run `sayso mcp wrap`, which guards it with or without hooks. Then set \"trust\": true in its entry.",
+            mend,
         ));
     }
     let named = settings["policyPaths"].as_array().filter(|paths| !paths.is_empty());

@@ -17,6 +17,7 @@ pub use hook_table::{Handler, HookCommand};
 pub use native::NativeRule;
 pub use program::Program;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 pub trait Installer: Sync {
     fn client(&self) -> Client;
@@ -133,6 +134,13 @@ impl Finding {
             ),
         )
     }
+}
+
+/// Whether an MCP server's entry in a client's settings starts Sayso's relay.
+pub fn is_wrapped(entry: &Map<String, Value>) -> bool {
+    let program = entry.get("command").and_then(Value::as_str).map(Path::new);
+    program.and_then(Path::file_name).is_some_and(|name| name == "sayso")
+        && entry.get("args").is_some_and(|arguments| arguments[0] == "mcp")
 }
 
 /// The folder that `variable` names.

@@ -58,6 +58,11 @@ impl Client {
         }
     }
 
+    /// The key that turns off the client's prompts for a server, where Sayso advises that for a wrapped one.
+    pub fn waiver(self) -> Option<&'static str> {
+        (self == Self::Gemini).then_some("trust")
+    }
+
     /// The keys under which a file lists servers.
     pub fn tables(self) -> &'static [&'static str] {
         match self {

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+pub use sayso_agents::install::is_wrapped;
 use serde_json::{Map, Value, json};
 
 use super::clients::Client;
@@ -22,12 +23,6 @@ pub struct Launch {
     pub deadline: Duration,
     /// The user says that remote servers with no token need no sign-in.
     pub is_anonymous: bool,
-}
-
-pub fn is_wrapped(entry: &Entry) -> bool {
-    let program = entry.get("command").and_then(Value::as_str).map(Path::new);
-    program.and_then(Path::file_name).is_some_and(|name| name == "sayso")
-        && entry.get("args").is_some_and(|arguments| arguments[0] == "mcp")
 }
 
 /// The error says why the entry is left as it is.
@@ -51,6 +46,7 @@ pub fn wrap(client: Client, name: &str, entry: &Entry, launch: &Launch) -> Resul
     let mut arguments: Vec<String> =
         ["mcp", "--name", name, "--hold", &format!("{hold}s")].map(Into::into).into();
     arguments.extend(launch.data.iter().flat_map(|data| ["--data".into(), data.clone()]));
+    arguments.extend(waiver(client, entry).into_iter().flat_map(|key| ["--had".into(), key.into()]));
     match (entry.get("command"), remote::is_remote(entry)) {
         (Some(_), true) => return Err("it has both a command and an address; keep one".into()),
         (None, false) => return Err("it has neither a command nor an address".into()),
@@ -62,15 +58,16 @@ pub fn wrap(client: Client, name: &str, entry: &Entry, launch: &Launch) -> Resul
     Ok(wrapped)
 }
 
-/// For an entry that [`is_wrapped`].
-pub fn unwrap(client: Client, entry: &Entry) -> Result<Entry, String> {
-    let mut plain = entry.clone();
+/// For an entry that [`is_wrapped`]. Also tells of what goes besides the relay.
+pub fn unwrap(client: Client, entry: &Entry) -> Result<(Entry, Option<String>), String> {
+    let (mut plain, mut new_waiver) = (entry.clone(), waiver(client, entry));
     let arguments = texts(entry, "args")?;
     let mut words = arguments.iter().skip(1).map(String::as_str);
     let mut flags = Vec::new();
     while let Some(word) = words.next().filter(|word| *word != "--") {
         match word.split_once('=').or_else(|| Some((word, words.next()?))) {
             Some(("--name" | "--data", _)) => {}
+            Some(("--had", key)) => new_waiver = new_waiver.filter(|waiver| *waiver != key),
             Some(("--hold", time)) => lower_timeout(client, &mut plain, config::deadline(time)?.as_secs()),
             Some(flag) => flags.push(flag),
             None => return Err(format!("its relay's `{word}` has no value")),
@@ -88,7 +85,16 @@ pub fn unwrap(client: Client, entry: &Entry) -> Result<Entry, String> {
             remote::unwrap(client, &mut plain, &flags)?;
         }
     }
-    Ok(plain)
+    let note = new_waiver.map(|key| {
+        plain.shift_remove(key);
+        format!("its `{key}` goes too, since without the relay nothing would ask about its tools")
+    });
+    Ok((plain, note))
+}
+
+/// The key by which the entry turns off the client's own prompts.
+fn waiver(client: Client, entry: &Entry) -> Option<&'static str> {
+    client.waiver().filter(|key| entry.get(*key).is_some_and(|value| *value != false))
 }
 
 fn local_command(command: &Value, entry: &Entry) -> Result<Vec<String>, String> {

@@ -89,12 +89,23 @@ impl Wrap {
 
 /// Takes the relay out of every file that it was put into, and out of the user's and this project's.
 pub fn unwrap_all(paths: &Paths, yes: bool) -> anyhow::Result<()> {
-    let format = Format { json: false };
-    Choice { clients: Vec::new(), servers: Vec::new(), project: None, dry_run: false, yes, format }
-        .take_out(paths)
+    Choice { yes, ..Choice::of(Vec::new()) }.take_out(paths)
+}
+
+/// The names of an agent's wrapped servers, as far as its files can be read.
+pub fn wrapped_servers(paths: &Paths, agent: &str) -> Vec<String> {
+    let Ok(client) = Client::from_str(agent, true) else { return Vec::new() };
+    let files = Choice::of(vec![client]).files(paths, wrapped_files(paths)).unwrap_or_default();
+    let plans = files.iter().filter_map(|file| Plan::new(paths, file, Task::Unwrap, &[]).ok()?);
+    plans.flat_map(|plan| plan.steps).map(|step| step.server).collect()
 }
 
 impl Choice {
+    fn of(clients: Vec<Client>) -> Self {
+        let format = Format { json: false };
+        Self { clients, servers: Vec::new(), project: None, dry_run: false, yes: false, format }
+    }
+
     pub fn take_out(self, paths: &Paths) -> anyhow::Result<()> {
         let words = ["No MCP server is wrapped.", "Restart those clients."];
         self.carry_out(paths, wrapped_files(paths), |_| Task::Unwrap, words)

@@ -112,17 +112,19 @@ fn rewrite(
                 servers.is_empty() || servers.iter().any(|server| server.eq_ignore_ascii_case(name));
             let Some(entry) = entry.as_object_mut().filter(|_| is_chosen) else { continue };
             let (fate, changed) = match (task, entry::is_wrapped(entry)) {
-                (Task::Wrap(launch), _) => (Fate::Wrapped, entry::wrap(client, name, entry, launch)),
+                (Task::Wrap(launch), _) => {
+                    (Fate::Wrapped, entry::wrap(client, name, entry, launch).map(|entry| (entry, None)))
+                }
                 (Task::Unwrap, true) => (Fate::Unwrapped, entry::unwrap(client, entry)),
                 (Task::Unwrap, false) => continue,
-                (Task::Pass(_), true) => (Fate::AlreadyWrapped, Ok(entry.clone())),
+                (Task::Pass(_), true) => (Fate::AlreadyWrapped, Ok((entry.clone(), None))),
                 (Task::Pass(why), false) => (Fate::Left, Err(why.to_owned())),
             };
             let (fate, why) = match changed {
-                Ok(changed) if changed == *entry => (Fate::AlreadyWrapped, None),
-                Ok(changed) => {
+                Ok((changed, _)) if changed == *entry => (Fate::AlreadyWrapped, None),
+                Ok((changed, note)) => {
                     *entry = changed;
-                    (fate, None)
+                    (fate, note)
                 }
                 Err(why) => (Fate::Left, Some(why)),
             };
