@@ -71,7 +71,7 @@ impl UserFile {
         take_out: impl FnOnce(&str) -> anyhow::Result<Option<String>>,
     ) -> anyhow::Result<Option<String>> {
         let others = self.other_parts();
-        let holds_part = self.receipt.states.last().is_some_and(|state| state.parts.contains(&self.part));
+        let holds_part = self.holds_part();
         match (self.receipt.states.iter().find(|state| holds_part && state.parts == others), &self.text) {
             (Some(state), _) => Ok(state.text.clone()),
             (None, Some(text)) => take_out(text),
@@ -174,6 +174,10 @@ impl UserFile {
         Ok(())
     }
 
+    fn holds_part(&self) -> bool {
+        self.receipt.states.last().is_some_and(|state| state.parts.contains(&self.part))
+    }
+
     fn other_parts(&self) -> BTreeSet<String> {
         let parts = self.receipt.states.last().into_iter().flat_map(|state| &state.parts);
         parts.filter(|part| **part != self.part).cloned().collect()
@@ -182,6 +186,10 @@ impl UserFile {
     /// Makes the file without the part the latest state, and returns the parts that it still holds.
     fn reach(&mut self, text: Option<String>) -> BTreeSet<String> {
         let parts = self.other_parts();
+        // The part is older than the receipt, so every state has it and would bring it back.
+        if !self.holds_part() && text != self.text {
+            self.receipt.states.clear();
+        }
         self.receipt.states.retain(|state| !state.parts.contains(&self.part) && state.parts != parts);
         self.receipt.states.push(State { parts: parts.clone(), text });
         parts

@@ -280,3 +280,18 @@ fn trust_that_came_after_the_relay_goes_with_it() {
         assert_eq!(servers(&home, GEMINI), before);
     }
 }
+
+#[test]
+fn a_part_that_is_older_than_an_edit_does_not_come_back() {
+    for [first, second] in [["install gemini", "mcp wrap"], ["mcp wrap", "install gemini"]] {
+        for undo in [["uninstall gemini", "mcp unwrap"], ["mcp unwrap", "uninstall gemini"]] {
+            let home = home_with(GEMINI, JSON);
+            home.stdout(&format!("{first} --yes"));
+            home.write(GEMINI, &home.read(GEMINI).replace("dark", "light"));
+            for line in [second].iter().chain(&undo) {
+                home.stdout(&format!("{line} --yes"));
+            }
+            assert!(!home.read(GEMINI).contains("sayso"), "{first}, {undo:?}\n{}", home.read(GEMINI));
+        }
+    }
+}
