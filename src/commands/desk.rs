@@ -81,7 +81,9 @@ impl SharedDesk {
         instance::prepare_process();
         tokio::runtime::Runtime::new()?.block_on(async {
             // The address may hold a password, so no message repeats it.
-            let desk = Desk::open_shared(&database).await.context("cannot open the database")?;
+            let desk = Desk::open_shared(&database, sayso_gate::agent_names())
+                .await
+                .context("cannot open the database")?;
             match self.command {
                 None => {
                     let saved = Config::saved(&Paths::from_env()?)?;

@@ -180,6 +180,15 @@ impl Cli {
     }
 }
 
+/// For clap: a mistaken name would fit no call and no rule, and nothing would say so.
+fn agent_name(text: &str) -> Result<String, String> {
+    let (name, known) = (text.trim().to_lowercase(), sayso_gate::agent_names());
+    known
+        .contains(&name.as_str())
+        .then_some(name)
+        .ok_or_else(|| format!("write one of `{}`", known.join("`, `")))
+}
+
 /// Another command, as if it had been given these flags.
 fn subcommand<'a, T: Args>(flags: impl IntoIterator<Item = &'a str>) -> anyhow::Result<T> {
     let command = T::augment_args(clap::Command::new("sayso").no_binary_name(true));

@@ -29,7 +29,7 @@ pub struct ShowStats {
     #[arg(long, value_name = "FOLDER")]
     project: Option<PathBuf>,
     /// Only this agent, such as claude
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = super::agent_name)]
     agent: Option<String>,
     #[command(flatten)]
     format: Format,
@@ -43,7 +43,7 @@ impl ShowStats {
         let query = client::query([
             ("period", Some(self.period)),
             ("project", project),
-            ("agent", self.agent.map(|agent| agent.to_lowercase())),
+            ("agent", self.agent),
             ("zone", zone.iana_name().map(str::to_owned)),
             ("offset", Some((zone.to_offset(Timestamp::now()).seconds() / 60).to_string())),
         ]);

@@ -52,6 +52,7 @@ fn a_bad_change_leaves_the_file_alone() {
         (good, "rule add allow --effect wirte", "did you mean `write`?"),
         (good, "rule add allow x --name A", "another rule is named"),
         (good, "rule add allow x --when 'mode = \"open\"'", "`mode` is inside a rule"),
+        (good, "rule add deny --agent claude-code", "unknown agent `claude-code`; write one of `claude`, "),
         (good, "rule remove 2", "there is no rule `2`"),
         (good, "mode wide", "write one of"),
         ("\nmod = 1", "mode safe", "policy.toml:2: unknown key `mod`"),
@@ -62,6 +63,22 @@ fn a_bad_change_leaves_the_file_alone() {
         let home = Home::with_policy(text);
         home.refuses(line, message);
         assert_eq!(home.policy(), text);
+    }
+}
+
+#[test]
+fn a_rule_for_an_unknown_agent_does_not_load() {
+    let rule = |agent| format!("[[rule]]\noutcome = 'deny'\ncommand = 'ls'\nany = [{{ agent = {agent} }}]\n");
+    for file in [POLICY, "project/.sayso.toml"] {
+        let home = Home::new();
+        home.write(file, &rule("['Claude', 'gem*', 'generic', 'mcp']"));
+        assert_eq!(home.check("--agent Gemini ls", "deny")["problems"], json!([]));
+        home.write(file, &rule("'Claude Code'"));
+        let problems = home.check("ls", "ask")["problems"].to_string();
+        assert!(problems.contains(":4: unknown agent `Claude Code`; write one of `claude`, "), "{problems}");
+    }
+    for line in ["check --agent claude-code ls", "stats --agent claude-code"] {
+        Home::new().refuses(line, "write one of `claude`, ");
     }
 }
 

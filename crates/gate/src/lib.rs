@@ -38,6 +38,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use sayso_agents::{AGENTS, Agent};
 use sayso_engine::Surroundings;
 use sayso_engine::trust::Moment;
 use sayso_protocol::clock::{self, Millis};
@@ -124,6 +125,16 @@ impl Gate {
         let found = surroundings::pin(&self.settings.paths, folder, temp);
         Surroundings { sayso_port: self.settings.desk_port, sayso_process: Some(std::process::id()), ..found }
     }
+}
+
+/// All that a call can come from.
+fn agents() -> impl Iterator<Item = &'static dyn Agent> {
+    AGENTS.iter().copied().chain([&relays::Relayed as &dyn Agent])
+}
+
+/// The names that a call's agent can have.
+pub fn agent_names() -> Vec<&'static str> {
+    agents().map(Agent::name).collect()
 }
 
 /// The machine's own clocks.

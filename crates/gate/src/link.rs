@@ -5,7 +5,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sayso_agents::{AGENTS, Agent};
+use sayso_agents::Agent;
 use sayso_protocol::journal::Fact;
 use sayso_protocol::link::{AgentTitle, Down, PolicyState, Up};
 use sayso_protocol::session::Session;
@@ -16,7 +16,6 @@ use tokio::time::timeout;
 
 use crate::holds::Ending;
 use crate::journal::Cursor;
-use crate::relays::Relayed;
 use crate::sessions::SessionKey;
 use crate::{Gate, errands, lock};
 
@@ -71,8 +70,8 @@ async fn report(gate: &Gate, mut receipts: UnboundedReceiver<bool>, mut asked: U
         let waiting: Vec<u64> = std::iter::from_fn(|| asked.try_recv().ok()).collect();
         let (mode, problems) = block_in_place(|| gate.rulebook.state());
         let titled =
-            |agent: &&dyn Agent| AgentTitle { name: agent.name().into(), title: agent.title().into() };
-        let agents = AGENTS.iter().chain([&(&Relayed as &dyn Agent)]).map(titled).collect();
+            |agent: &dyn Agent| AgentTitle { name: agent.name().into(), title: agent.title().into() };
+        let agents = crate::agents().map(titled).collect();
         let state = PolicyState { mode, problems, controls: lock(&gate.controls).shown(gate.now()), agents };
         if told.as_ref() != Some(&state) {
             state.problems.iter().for_each(|problem| tracing::warn!("{}", crate::card::masked(problem)));

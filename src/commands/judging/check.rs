@@ -39,7 +39,7 @@ pub struct Check {
     #[arg(long, value_name = "JSON", requires = "mcp", conflicts_with_all = ["command", "read", "write", "fetch"])]
     input: Option<String>,
     /// The agent that makes the call
-    #[arg(long, default_value = "claude")]
+    #[arg(long, default_value = "claude", value_parser = crate::commands::agent_name)]
     agent: String,
     /// The agent's name for the tool, if it is not Claude Code's
     #[arg(long, value_name = "NAME")]

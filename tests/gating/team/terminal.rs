@@ -67,6 +67,7 @@ fn rule_and_mode_act_on_the_space_or_say_that_they_do_not() {
     gate.learns(r#""version":3"#);
     gate.send(&gate.bash("make")).denies("forbids");
     says(&gate, "check make", &["version 3 of the policy of the space ops"]);
+    ana.refuses("rule add deny --agent claude-code", "unknown agent `claude-code`; write one of `claude`, ");
     bo.refuses("mode open", "Ask ana");
     says(&bo, "rule add allow make --local", &["machine's own", "No gate"]);
     says(&gate, "rule add allow make", &["machine's own", "only tighten"]);

@@ -31,7 +31,9 @@ impl Desk {
         version: &str,
         text: String,
     ) -> Result<bool, Error> {
-        Policy::check(&text).map_err(|problem| Error::Invalid(problem.message))?;
+        let agents = self.team.as_ref().map(|team| team.agents.as_slice()).unwrap_or_default();
+        (Policy::without_disk(&text).and_then(|policy| policy.for_agents(agents)))
+            .map_err(|problem| Error::Invalid(problem.message))?;
         let last = self.store.version_before(&caller.space, i64::MAX).await?.unwrap_or_default();
         if looser::policy(&last.1, &text) {
             self.guard_looser(caller, |space| space == caller.space).await?;

@@ -33,6 +33,8 @@ pub(crate) struct Team {
     pub bus: Option<UnboundedSender<Gossip>>,
     pub directory: watch::Sender<Arc<Directory>>,
     pub meters: Meters,
+    /// The names by which a rule can pick an agent.
+    pub agents: Vec<&'static str>,
     /// One at a time, so that an older reading never replaces a newer.
     reloading: tokio::sync::Mutex<()>,
 }
@@ -49,7 +51,7 @@ pub(crate) struct Meters {
 
 impl Desk {
     /// Opens a team's database by its SQLite or PostgreSQL address, and joins the other desks on it.
-    pub async fn open_shared(address: &str) -> Result<Arc<Self>, Error> {
+    pub async fn open_shared(address: &str, agents: Vec<&'static str>) -> Result<Arc<Self>, Error> {
         let store = Store::open(address).await?;
         let postgres = store.postgres()?;
         let (bus, outbox) = unbounded_channel();
@@ -58,6 +60,7 @@ impl Desk {
             bus,
             directory: watch::Sender::default(),
             meters: Meters { is_healthy: true.into(), ..Meters::default() },
+            agents,
             reloading: Default::default(),
         };
         let desk = Arc::new(Self::new(store, Some(team))?);

@@ -42,8 +42,27 @@ impl Policy {
 
     /// Whether `text` would load, for a desk that has no agent's disk to load it on.
     pub fn check(text: &str) -> Result<(), Problem> {
+        Self::without_disk(text).map(drop)
+    }
+
+    /// What [`Self::check`] loads. Its paths mean nothing.
+    pub fn without_disk(text: &str) -> Result<Self, Problem> {
         Self::load(text, &Place { home: std::path::Path::new("/home/member"), facts: &crate::facts::NoDisk })
-            .map(drop)
+    }
+
+    /// Refuses a rule whose `agent` fits none of those `known`, since it would never hold. Loading leaves this
+    /// out: a policy from a newer desk may rightly name an agent that its gate does not have.
+    pub fn for_agents(self, known: &[&str]) -> Result<Self, Problem> {
+        let is_known = |name: &str| {
+            Glob::new(name.trim(), true).is_ok_and(|glob| known.iter().any(|agent| glob.matches(agent)))
+        };
+        match self.agents.iter().find(|(name, _)| !is_known(name)) {
+            Some((name, offset)) => {
+                let message = format!("unknown agent `{name}`; write one of `{}`", known.join("`, `"));
+                Err(Problem::at(*offset, message))
+            }
+            None => Ok(self),
+        }
     }
 
     /// Loads a project's own policy, without its allow rules.
@@ -79,9 +98,12 @@ impl<'a> Compiler<'a> {
                 continue;
             }
             self.at_fault.clear();
-            self.add(rule).map_err(|message| {
-                Problem::at(span.start + text[span].find(&self.at_fault).unwrap_or(0), message)
-            })?;
+            let offset_of = |value: &str| span.start + text[span.clone()].find(value).unwrap_or(0);
+            let earlier = self.policy.agents.len();
+            self.add(rule).map_err(|message| Problem::at(offset_of(&self.at_fault), message))?;
+            for (name, offset) in &mut self.policy.agents[earlier..] {
+                *offset = offset_of(name);
+            }
         }
         if may_allow {
             self.policy.reviews = reviews::Index::of(document.reviews);
@@ -137,6 +159,7 @@ impl<'a> Compiler<'a> {
     fn conditions(&mut self, when: &Conditions, outer: Context) -> Result<Condition, String> {
         let context = outer.within(when);
         let reading = context.reading;
+        self.policy.agents.extend(when.agent.iter().map(|name| (name.clone(), 0)));
         let groups = [
             self.each(&when.tool_type, |_, name| Ok(Condition::ToolType(name.to_owned())))?,
             self.each(&when.agent, |this, name| this.glob(name.trim(), true).map(Condition::Agent))?,

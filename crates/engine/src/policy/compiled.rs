@@ -27,6 +27,8 @@ pub struct Policy {
     pub(super) by_program: HashMap<String, Vec<usize>>,
     pub(super) untied: Vec<usize>,
     pub(super) anchors: Vec<Arc<Anchor>>,
+    /// The agents that its rules name, each with its place in the text.
+    pub(super) agents: Vec<(String, usize)>,
     pub(super) ignored: Vec<Problem>,
 }
 

@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use sayso_engine::policy::{self, Document, Place, Policy, Problem, STARTER};
+use sayso_engine::policy::{self, Document, Place, Problem, STARTER};
 use sayso_protocol::paths::Paths;
 use sayso_protocol::policy::PolicyText;
 
+use super::loaded::load_own;
 use super::watched::{self, Author, Content, USER_KIBIBYTES};
 use crate::disk::Disk;
 use crate::files;
@@ -55,7 +56,7 @@ impl<'a> Draft<'a> {
             return Err(io::Error::other(format!("the policy would be larger than {USER_KIBIBYTES} KiB")));
         }
         let place = Place { home: &self.paths.home, facts: &Disk::default() };
-        Policy::load(&text, &place).map_err(io::Error::other)?;
+        load_own(&text, &place).map_err(io::Error::other)?;
         if policy::is_blank(&text) {
             // An empty file is taken for an accident.
             text.push_str("mode = \"normal\"\n");
@@ -121,7 +122,7 @@ fn written(paths: &Paths) -> io::Result<(PathBuf, String)> {
 
 /// The document of a policy that loads. The error names `path` and the line.
 pub fn load(paths: &Paths, path: &Path, text: &str) -> io::Result<Document> {
-    let loaded = Policy::load(text, &Place { home: &paths.home, facts: &Disk::default() });
+    let loaded = load_own(text, &Place { home: &paths.home, facts: &Disk::default() });
     loaded
         .and_then(|_| Document::parse(text))
         .map_err(|problem| io::Error::other(problem.report(path.display(), text)))

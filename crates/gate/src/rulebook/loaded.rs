@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use sayso_engine::policy::{Place, Policy};
+use sayso_engine::policy::{Place, Policy, Problem};
 
 /// Following every path in a policy costs too much to do for each call, or all in one.
 const ROUND_INTERVAL: Duration = Duration::from_secs(1);
@@ -30,6 +30,11 @@ impl Loaded {
         }
         Arc::clone(&self.policy)
     }
+}
+
+/// Loads the text of a user's policy file.
+pub fn load_own(text: &str, place: &Place) -> Result<Policy, Problem> {
+    Policy::load(text, place)?.for_agents(&crate::agent_names())
 }
 
 /// A problem, and then what holds until it is mended.

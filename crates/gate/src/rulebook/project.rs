@@ -44,7 +44,9 @@ impl ProjectPolicy {
         self.is_absent = matches!(content, Content::Missing | Content::Blank);
         let path = self.file.path().display();
         match content {
-            Content::Text(text) => match Policy::load_project(&text, place) {
+            Content::Text(text) => match Policy::load_project(&text, place)
+                .and_then(|policy| policy.for_agents(&crate::agent_names()))
+            {
                 Ok(policy) => {
                     self.notice = policy.ignored().first().map(|rule| rule.report(path, &text));
                     (self.loaded, self.problem) = (Some(Loaded::new(policy)), None);

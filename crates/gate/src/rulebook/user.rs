@@ -7,7 +7,7 @@ use sayso_engine::policy::{Place, Policy};
 use sayso_protocol::paths::Paths;
 use sayso_protocol::policy::PolicyText;
 
-use super::loaded::{Loaded, with_consequence};
+use super::loaded::{Loaded, load_own, with_consequence};
 use super::watched::{self, Author, Content, Watched};
 use crate::files;
 
@@ -68,7 +68,7 @@ impl UserPolicy {
         let path = self.file.path().display().to_string();
         let is_absent = matches!(content, Content::Missing | Content::Blank);
         let problem = match content {
-            Content::Text(text) => match Policy::load(&text, place) {
+            Content::Text(text) => match load_own(&text, place) {
                 Ok(policy) => {
                     self.adopt(policy, &text);
                     return Ok(());
