@@ -62,6 +62,9 @@ struct Invite {
     /// Give the role to the member of this name, although an admin invited them and not you
     #[arg(long)]
     existing: bool,
+    /// Give the role although the member has a higher one in the space
+    #[arg(long)]
+    demote: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -91,7 +94,7 @@ impl SharedDesk {
                     serve(desk, self.listen.unwrap_or(USUAL_ADDRESS), self.public_url, saved.notify).await
                 }
                 Some(DeskCommand::Import) => import(&desk, &Paths::from_env()?, space).await,
-                Some(DeskCommand::Invite(Invite { role, name, owner, existing })) => {
+                Some(DeskCommand::Invite(Invite { role, name, owner, existing, demote })) => {
                     let role = match role {
                         Invitee::Gate => None,
                         Invitee::Admin => Some(Role::Admin),
@@ -99,7 +102,11 @@ impl SharedDesk {
                         Invitee::Viewer => Some(Role::Viewer),
                     };
                     let code = desk
-                        .invite_by_operator(space, NewInvitation { name, role, owner, is_member: existing })
+                        .invite_by_operator(
+                            space,
+                            NewInvitation { name, role, owner, is_member: existing },
+                            demote,
+                        )
                         .await?;
                     Ok(writeln!(io::stdout(), "{code}")?)
                 }

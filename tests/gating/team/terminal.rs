@@ -134,6 +134,20 @@ fn a_tightened_session_stays_so_through_joining_and_leaving() {
 }
 
 #[test]
+fn an_invitation_lowers_a_role_only_when_told_to() {
+    let team = Team::on_sqlite();
+    let desk = team.desk();
+    let ana = team.member(&desk.url, "admin --name ana");
+    let line = format!("desk invite --database {} --as viewer --name Ana --existing", team.database);
+    Home::new().refuses(&line, "ana is the only admin of the space default");
+    team.invite("admin --name ana");
+    team.invite("viewer --name ana --space other");
+    says(&ana, "status", &["admin in default"]);
+    team.member(&desk.url, "viewer --name ana --demote");
+    says(&ana, "status", &["viewer in default"]);
+}
+
+#[test]
 fn marks_go_into_the_policy_of_the_servers_space_and_a_relay_follows_them() {
     let team = Team::on_sqlite();
     let desk = team.desk();

@@ -33,8 +33,16 @@ pub enum Invited {
 
 impl Desk {
     /// For whoever has the database's address. It makes the space if that is missing, and gives a member a code too.
-    pub async fn invite_by_operator(&self, space: &str, invitation: NewInvitation) -> Result<String, Error> {
+    pub async fn invite_by_operator(
+        &self,
+        space: &str,
+        invitation: NewInvitation,
+        may_demote: bool,
+    ) -> Result<String, Error> {
         let known = self.store.member_like(checked_name(&invitation.name)?).await?;
+        if let (Some(name), Some(role), false) = (&known, invitation.role, may_demote) {
+            self.refuse_demotion(&space.trim().to_ascii_lowercase(), name, role).await?;
+        }
         // Any admin can make a member of any free name, and keep that member's devices.
         if let (Some(name), Some(role), false) = (known, invitation.role, invitation.is_member)
             && !self.store.is_vouched_for(&name).await?
@@ -52,6 +60,20 @@ impl Desk {
         let space = self.add_space(space, None).await?.0;
         let invited = self.admit(&space, invitation, None).await?.0;
         Ok(self.code(Some(&invited), LONG_GROUPS, LIFE).await?.0)
+    }
+
+    /// A role is given with the invitation, before anyone has used the code.
+    async fn refuse_demotion(&self, space: &str, member: &str, role: Role) -> Result<(), Error> {
+        let held = match self.store.roles(member).await?.remove(space).filter(|held| *held > role) {
+            None => return Ok(()),
+            Some(Role::Admin) if self.store.admins(space).await?.len() == 1 => "the only admin",
+            Some(Role::Admin) => "an admin",
+            Some(_) => "an approver",
+        };
+        Err(Error::Conflict(format!(
+            "{member} is {held} of the space {space}, and would lose that role at once. Add --demote if you mean \
+             that. For a new code alone, invite them with the role that they have."
+        )))
     }
 
     /// Gives no code for someone who is a member already: it would let this admin act as them in other spaces.
