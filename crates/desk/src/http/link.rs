@@ -8,16 +8,18 @@ use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::http::HeaderMap;
 use axum::response::Response;
 use futures_util::stream::SplitStream;
-use futures_util::{SinkExt, StreamExt};
+use futures_util::{Sink, SinkExt, StreamExt};
 use sayso_protocol::link::{Down, Up};
 use sayso_protocol::team::{LINK_PROTOCOL, MAX_LINK_MESSAGE};
-use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
-use tokio::sync::oneshot;
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+use tokio::sync::{oneshot, watch};
 use tokio::time::timeout;
 
 use super::{App, access};
 use crate::gossip::Gossip;
 use crate::link::Link;
+use crate::team::Directory;
+use crate::team::views::Origin;
 use crate::views::Problem;
 use crate::{Desk, Error};
 
@@ -43,24 +45,19 @@ pub async fn link(
     let upgrade =
         upgrade.read_buffer_size(2048).max_message_size(MAX_LINK_MESSAGE).max_frame_size(MAX_LINK_MESSAGE);
     Ok(upgrade.on_upgrade(async move |socket| {
-        let (down, mut outbox) = unbounded_channel();
-        let ((mut sink, stream), link) = (socket.split(), Arc::new(Link { origin, down }));
+        let Some(directory) = desk.team.as_ref().map(|team| team.directory.subscribe()) else { return };
+        let (down, outbox) = unbounded_channel();
+        let ((sink, stream), link) = (socket.split(), Arc::new(Link { origin, down }));
         let replaced = desk.gates.link(&link.origin.gate, link.down.clone());
-        let write = async {
-            while let Some(Ok(json)) = outbox.recv().await.map(|message| serde_json::to_string(&message)) {
-                sink.send(Message::text(json)).await.ok()?;
-            }
-            Some(())
-        };
         // In a task of its own, so that a message is never left half taken.
         let (_is_open, closed) = oneshot::channel();
         let reading = tokio::spawn(read(desk.clone(), link.clone(), stream, closed));
         tokio::select! {
-            _ = write => {}
+            _ = write(&link.origin, directory.clone(), outbox, sink) => {}
             _ = reading => {}
             // Left open, it would seem to work and bring no answer.
             _ = replaced => {}
-            () = send_spaces(&desk, &link.origin, &link.down) => {}
+            () = removal(&link.origin, directory) => {}
         }
         if desk.gates.unlink(&link.origin.gate, &link.down) {
             desk.spread(Gossip::Gone(link.origin.gate.clone())).await;
@@ -96,24 +93,82 @@ async fn read(
     }
 }
 
-/// Returns when the gate is removed.
-async fn send_spaces(desk: &Desk, origin: &crate::team::views::Origin, down: &UnboundedSender<Down>) {
-    let Some(mut directory) = desk.team.as_ref().map(|team| team.directory.subscribe()) else { return };
-    let mut told = None;
+/// Sends the gate's messages, each after the spaces as they were when it was queued. So a gate that has caught
+/// up with a change of policy judges by it.
+async fn write(
+    origin: &Origin,
+    mut directory: watch::Receiver<Arc<Directory>>,
+    mut outbox: UnboundedReceiver<Down>,
+    mut sink: impl Sink<Message> + Unpin,
+) -> Option<()> {
+    let (mut seen, mut told, mut queued) = (None, None, None);
     loop {
         let current = directory.borrow_and_update().clone();
         if current.removed_gates.contains(&origin.gate) {
-            return;
+            return None;
         }
-        let spaces = current.spaces_of(origin);
-        let digest = sayso_protocol::ids::digest(&spaces).ok();
-        if digest != told {
-            told = digest;
-            down.send(Down::Spaces(spaces)).ok();
-        }
+        let is_new = seen.replace(current.revision) != Some(current.revision);
+        let spaces = is_new.then(|| current.spaces_of(origin)).filter(|spaces| {
+            let digest = sayso_protocol::ids::digest(spaces).ok();
+            std::mem::replace(&mut told, digest) != told
+        });
         drop(current);
-        if directory.changed().await.is_err() {
-            return;
+        for message in spaces.map(Down::Spaces).into_iter().chain(queued) {
+            sink.send(Message::text(serde_json::to_string(&message).ok()?)).await.ok()?;
         }
+        queued = tokio::select! {
+            message = outbox.recv() => Some(message?),
+            changed = directory.changed() => changed.ok().map(|()| None)?,
+        };
+    }
+}
+
+/// Returns when the gate is removed.
+async fn removal(origin: &Origin, mut directory: watch::Receiver<Arc<Directory>>) {
+    directory.wait_for(|directory| directory.removed_gates.contains(&origin.gate)).await.ok();
+}
+
+#[cfg(test)]
+mod tests {
+    use std::pin::pin;
+
+    use futures_util::{FutureExt, future, sink};
+    use sayso_protocol::team::Space;
+
+    use super::*;
+
+    fn directory(version: i64) -> Arc<Directory> {
+        let mut directory = Directory::default();
+        directory.revision = version;
+        directory.spaces.push(Space {
+            name: String::new(),
+            policy: String::new(),
+            version,
+            settings: Default::default(),
+            assigned: Default::default(),
+        });
+        Arc::new(directory)
+    }
+
+    #[test]
+    fn no_message_overtakes_a_change_of_the_spaces() {
+        let (origin, mut sent) = (Origin::default(), Vec::<Message>::new());
+        let ((changes, watched), (down, outbox)) = (watch::channel(directory(0)), unbounded_channel());
+        {
+            let sink = pin!(sink::unfold(&mut sent, |sent, message| {
+                sent.push(message);
+                future::ok::<_, ()>(sent)
+            }));
+            let mut writing = pin!(write(&origin, watched, outbox, sink));
+            for number in 1..=40_u8 {
+                changes.send_replace(directory(number.into()));
+                down.send(Down::CatchUp { number: number.into() }).unwrap();
+                assert_eq!(writing.as_mut().now_or_never(), None);
+            }
+        }
+        let is_spaces = |message: &Message| {
+            matches!(serde_json::from_str(message.to_text().unwrap()), Ok(Down::Spaces(_)))
+        };
+        assert_eq!(Vec::from_iter(sent.iter().map(is_spaces)), [true, false].repeat(40));
     }
 }

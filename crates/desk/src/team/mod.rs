@@ -21,7 +21,7 @@ use tokio::sync::watch;
 
 pub use self::caller::Caller;
 pub(crate) use self::caller::is_private;
-use self::directory::Directory;
+pub(crate) use self::directory::Directory;
 pub(crate) use self::enrolment::Invited;
 use self::views::Change;
 use crate::gossip::Gossip;
