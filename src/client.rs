@@ -13,6 +13,7 @@ use anyhow::{Context, anyhow, bail};
 use sayso_desk::views::Problem;
 use sayso_protocol::paths::Paths;
 use sayso_protocol::socket::{self, Envelope, PROBE, Reply};
+use sayso_protocol::words::Language;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tungstenite::protocol::WebSocketConfig;
@@ -210,6 +211,10 @@ fn checked(sent: Sent) -> anyhow::Result<ureq::Body> {
         status if status.is_success() => Ok(body),
         status => match body.read_json::<Problem>() {
             Ok(problem) if problem.error == "not-paired" => bail!(REVOKED),
+            // A terminal spends a code only to join.
+            Ok(problem) if problem.error == "wrong-code" => {
+                bail!(Language::ENGLISH.say("team-pair-wrong-code", &[]))
+            }
             Ok(problem) => bail!(problem.message),
             Err(_) => bail!("the desk answered {status}"),
         },

@@ -145,18 +145,24 @@ pub fn days(text: &str) -> Result<NonZeroU32, String> {
     number.ok_or_else(|| format!("`{text}` is not a number of days, 1 or more; write it like 90d"))
 }
 
+/// A bare number is read as text, so that its refusal shows what to write.
+fn as_text<'de, D: Deserializer<'de>>(field: D) -> Result<String, D::Error> {
+    let value = serde_json::Value::deserialize(field)?;
+    Ok(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+}
+
 fn keep_field<'de, D: Deserializer<'de>>(field: D) -> Result<Option<NonZeroU32>, D::Error> {
-    let text = String::deserialize(field)?;
+    let text = as_text(field)?;
     let days = (!text.trim().eq_ignore_ascii_case("forever")).then(|| days(&text));
     days.transpose().map_err(|why| serde::de::Error::custom(format!("{why}, or as forever")))
 }
 
 fn address_field<'de, D: Deserializer<'de>>(field: D) -> Result<Option<SocketAddr>, D::Error> {
-    address(&String::deserialize(field)?).map(Some).map_err(serde::de::Error::custom)
+    address(&as_text(field)?).map(Some).map_err(serde::de::Error::custom)
 }
 
 fn delay_field<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Duration>, D::Error> {
-    let text = String::deserialize(field)?;
+    let text = as_text(field)?;
     let delay = time(&text).filter(|time| *time <= LONGEST_DELAY).map(Some);
     delay.ok_or_else(|| {
         serde::de::Error::custom(format!("`{text}` is not a time between 0s and 5m; write it like 8s"))
@@ -164,5 +170,5 @@ fn delay_field<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Duration>, 
 }
 
 fn deadline_field<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Duration>, D::Error> {
-    deadline(&String::deserialize(field)?).map(Some).map_err(serde::de::Error::custom)
+    deadline(&as_text(field)?).map(Some).map_err(serde::de::Error::custom)
 }

@@ -30,7 +30,7 @@ pub fn run(paths: &Paths, limit: u32, format: Format) -> anyhow::Result<()> {
         if paths.has_joined_as_member() { client.get("changes")? } else { Vec::new() };
     changes.retain(|change| change.at >= since);
     changes.truncate(limit as usize);
-    if entries.is_empty() {
+    if entries.is_empty() && limit > 0 {
         writeln!(out, "No calls yet.")?;
     }
     for entry in entries.iter().rev() {

@@ -76,7 +76,10 @@ fn print(out: &mut impl Write, stats: &Stats) -> io::Result<()> {
     }
     for rule in &stats.idle_rules {
         let last = rule.last_at.map_or("never".into(), |at| date(at, "last %b %d %Y"));
-        writeln!(out, "  {:<5}  {}  {DIM}{last}{DIM:#}", rule.outcome.name(), visible(&rule.title))?;
+        let outcome = rule.outcome.name();
+        // The title of a rule that has no name begins with its outcome.
+        let title = rule.title.strip_prefix(&format!("{outcome} ")).unwrap_or(&rule.title);
+        writeln!(out, "  {outcome:<5}  {}  {DIM}{last}{DIM:#}", visible(title))?;
     }
     if stats.is_partial {
         writeln!(out, "\n{CAUTION}Older calls are still being counted.{CAUTION:#}")?;

@@ -43,6 +43,10 @@ fn a_bad_setting_is_named() {
     let cases = [
         ("deadline = \"soon\"", "`soon` is not a time"),
         ("deadline = \"2d\"", "between 1s and 12h"),
+        ("deadline = 600", "write it like 90s or 10m"),
+        ("listen = 7477", "write it like 127.0.0.1:7477"),
+        ("keep_record = 90", "write it like 90d"),
+        ("[notify]\ndelay = 8", "write it like 8s"),
         ("listen = \"7477\"", "not an address with a port"),
         ("\ndedline = \"1m\"", "config.toml:2: unknown field `dedline`"),
         ("listen = \"127.0.0.1:0\"\npublic_url = \"example.com/app\"", "should look like https://"),
@@ -150,5 +154,29 @@ fn the_demo_waits_for_an_answer_and_leaves_nothing_behind() {
         assert_eq!(rest.join().unwrap().unwrap().contains("Not today"), !interrupted);
         assert_eq!(fs::read_dir(home.path("tmp")).unwrap().count(), 0);
         assert_eq!(fs::read_dir(home.path("")).unwrap().count(), 2);
+    }
+}
+
+#[test]
+fn a_log_of_no_lines_does_not_say_that_there_are_no_calls() {
+    let daemon = Daemon::new();
+    daemon.send(&daemon.bash("ls")).said();
+    assert_eq!(daemon.stdout("log --limit 0"), "");
+}
+
+#[test]
+fn an_idle_rule_has_its_outcome_once() {
+    let daemon = Daemon::new();
+    daemon.stdout("rule add deny frob");
+    let stats = daemon.stdout("stats");
+    assert!(stats.contains("  deny   command = \"frob\""), "{stats}");
+}
+
+#[test]
+fn the_generic_hook_advises_no_uninstall() {
+    let home = Home::new();
+    for (payload, advice) in [("{}", "`sayso start`."), ("", "`sayso restart`.")] {
+        let hook = home.command(env!("CARGO_BIN_EXE_sayso-hook"), "generic");
+        Process::with_input(hook, payload.as_bytes()).denies(advice);
     }
 }

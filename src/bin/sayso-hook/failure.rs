@@ -94,9 +94,12 @@ impl Event {
 
 impl Failure {
     fn message(&self, agent: &str) -> String {
-        let way_out = format!(
-            "Ask the user to start it with `sayso start`, or to remove the gate with `sayso uninstall {agent}`."
-        );
+        // A program of the user's own runs the hook itself, so there is nothing to uninstall.
+        let or_remove = match agent {
+            "generic" => String::new(),
+            _ => format!(", or to remove the gate with `sayso uninstall {agent}`"),
+        };
+        let way_out = format!("Ask the user to start it with `sayso start`{or_remove}.");
         let what = match self {
             Self::Absent(error) => format!("Sayso is not running ({error}). {way_out}"),
             Self::Lost(error) if error.kind() == io::ErrorKind::InvalidData => {
@@ -113,7 +116,7 @@ impl Failure {
             }
             Self::Unreadable(why) => format!(
                 "Sayso could not read this call: {why}. Try the call again. If that fails too, ask the user to \
-                 run `sayso restart`, or to remove the gate with `sayso uninstall {agent}`."
+                 run `sayso restart`{or_remove}."
             ),
         };
         format!("[Sayso] Denied: {what} {KEEP_LANGUAGE}")

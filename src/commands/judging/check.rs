@@ -71,7 +71,10 @@ impl Check {
     pub fn run(self, paths: &Paths) -> anyhow::Result<()> {
         let call = self.call()?;
         let temp = env::var_os("TMPDIR").map(PathBuf::from);
-        let rulebook = Rulebook::open(paths);
+        let rulebook = match super::which::named_space(paths)? {
+            Some(space) => Rulebook::in_space(paths, space),
+            None => Rulebook::open(paths),
+        };
         let around = surroundings::pin(paths, &call.cwd, temp.as_deref());
         let verdict = rulebook.judge(&call, &around);
         match rulebook.governing(call.server(), around.project.as_deref()) {

@@ -212,6 +212,7 @@ fn show(lead: &str, rule: &Rule) -> io::Result<()> {
     let style = outcome_style(rule.outcome);
     let notes = [
         rule.up_to.map(|risk| format!("  up to {}", risk.name())),
+        rule.approval.as_ref().map(|terms| format!("  {terms}")),
         rule.name.as_ref().map(|name| format!("  [{name}]")),
         rule.why.as_ref().map(|why| format!("  “{why}”")),
     ];

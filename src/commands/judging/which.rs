@@ -2,11 +2,12 @@
 
 use anyhow::{Context, ensure};
 use clap::Args;
-use sayso_desk::policy::views::WrittenPolicy;
+use sayso_desk::policy::views::{PolicyVersion, WrittenPolicy};
 use sayso_desk::team::views::SpaceDetail;
 use sayso_engine::policy::Document;
 use sayso_engine::policy::edit::Change;
 use sayso_protocol::paths::Paths;
+use sayso_protocol::team::Space;
 
 use crate::client::{self, Client};
 use crate::enrolment::note_own_file;
@@ -34,6 +35,20 @@ impl Which {
         eprintln!("sayso: This is about the policy of the space {}, on all of its machines.", visible(&name));
         Ok(Some(SpacePolicy(client)))
     }
+}
+
+/// The space that `--space` names, as a gate would have it.
+pub fn named_space(paths: &Paths) -> anyhow::Result<Option<Space>> {
+    if client::space().is_none() {
+        return Ok(None);
+    }
+    ensure!(paths.has_joined_as_member(), "--space takes a member's terminal.");
+    let client = Client::connect(paths)?;
+    let SpaceDetail { name, settings, assigned, .. } = client.get("space")?;
+    let WrittenPolicy { text, .. } = client.get("policy")?;
+    let latest: Vec<PolicyVersion> = client.get("policy/versions?limit=1")?;
+    let version = latest.first().context("the space has no policy")?.number;
+    Ok(Some(Space { name, policy: text, version, settings, assigned }))
 }
 
 impl SpacePolicy {

@@ -31,6 +31,7 @@ fn a_member_sees_a_quorums_progress_and_who_decided() {
     let [ana, bo, viewer] = ["admin --name ana", "approver --name bo", "viewer --name vi"]
         .map(|whom| team.member(&desk.url, whom));
     ana.add_rule(&gate, json!({"outcome": "ask", "command": "twiddle", "approval": {"count": 2}}));
+    says(&viewer, "rule list", &["approval.count = 2"]);
     let hook = gate.send(&gate.bash("twiddle"));
     let id = ana.request("twiddle")["id"].as_str().unwrap().to_owned();
     says(&viewer, "pending", &["From laptop, of cy", "0 of 2 approvals", "Your role"]);
@@ -67,6 +68,12 @@ fn rule_and_mode_act_on_the_space_or_say_that_they_do_not() {
     gate.learns(r#""version":3"#);
     gate.send(&gate.bash("make")).denies("forbids");
     says(&gate, "check make", &["version 3 of the policy of the space ops"]);
+    says(
+        &ana,
+        "check make --space ops --json",
+        &["version 3 of the policy of the space ops", r#""outcome":"deny""#],
+    );
+    gate.refuses("check make --space ops", "takes a member's terminal");
     ana.refuses("rule add deny --agent claude-code", "unknown agent `claude-code`; write one of `claude`, ");
     bo.refuses("mode open", "Ask ana");
     says(&bo, "rule add allow make --local", &["machine's own", "No gate"]);
@@ -145,6 +152,15 @@ fn an_invitation_lowers_a_role_only_when_told_to() {
     says(&ana, "status", &["admin in default"]);
     team.member(&desk.url, "viewer --name ana --demote");
     says(&ana, "status", &["viewer in default"]);
+}
+
+#[test]
+fn a_used_code_is_replaced_by_an_admin() {
+    let team = Team::on_sqlite();
+    let desk = team.desk();
+    let line = format!("join {} {}", desk.url, team.invite("gate --name laptop"));
+    Home::new().stdout(&line);
+    Home::new().refuses(&line, "Ask an admin for a new invitation");
 }
 
 #[test]

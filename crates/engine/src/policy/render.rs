@@ -5,12 +5,20 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Conditions, Rule};
+use super::{Conditions, Rule, Terms};
 
 /// The conditions on one line of TOML.
 impl fmt::Display for Conditions {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&pairs(self).join(", "))
+    }
+}
+
+/// As a rule has them, on one line.
+impl fmt::Display for Terms {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .write_str(&Vec::from_iter(pairs(self).iter().map(|pair| format!("approval.{pair}"))).join(", "))
     }
 }
 

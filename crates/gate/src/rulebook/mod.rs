@@ -24,7 +24,7 @@ use sayso_protocol::paths::Paths;
 use sayso_protocol::policy::PolicyText;
 use sayso_protocol::relay::ToolPage;
 use sayso_protocol::session::{RuleTitle, SessionPolicy};
-use sayso_protocol::team::{Spaces, first_space};
+use sayso_protocol::team::{Space, Spaces, first_space};
 
 use self::catalogue::Catalogues;
 use self::project::ProjectPolicy;
@@ -65,12 +65,17 @@ struct InForce {
 impl Rulebook {
     /// Reads and never writes, so `sayso check` can use it.
     pub fn open(paths: &Paths) -> Self {
-        Self::new(paths, false)
+        Self::new(paths, false, None)
+    }
+
+    /// The same, as if this machine were a gate with every call in `space`.
+    pub fn in_space(paths: &Paths, space: Space) -> Self {
+        Self::new(paths, false, Some(Spaces { home: space.name.clone(), all: vec![space] }))
     }
 
     /// For the gate: also creates a missing policy file and keeps the last good one.
     pub fn keep(paths: &Paths) -> io::Result<Self> {
-        let rulebook = Self::new(paths, true);
+        let rulebook = Self::new(paths, true, None);
         if !rulebook.is_shared() {
             editing::create_missing(paths)?;
         }
@@ -78,10 +83,11 @@ impl Rulebook {
         Ok(rulebook)
     }
 
-    fn new(paths: &Paths, writes: bool) -> Self {
-        let (disk, is_shared) = (Disk::default(), paths.has_joined_as_gate());
-        let spaces =
-            || Mutex::new(SpacePolicies::open(paths.spaces(), &Place { home: &paths.home, facts: &disk }));
+    fn new(paths: &Paths, writes: bool, given: Option<Spaces>) -> Self {
+        let (disk, is_shared) = (Disk::default(), given.is_some() || paths.has_joined_as_gate());
+        let spaces = || {
+            Mutex::new(SpacePolicies::open(paths.spaces(), given, &Place { home: &paths.home, facts: &disk }))
+        };
         Self {
             spaces: is_shared.then(spaces),
             home: paths.home.clone(),

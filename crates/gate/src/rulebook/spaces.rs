@@ -33,8 +33,9 @@ pub struct SpacePolicies {
 }
 
 impl SpacePolicies {
-    pub fn open(cache: PathBuf, place: &Place) -> Self {
-        let cached = files::read_json(&cache);
+    /// Begins with the spaces that are `given`, or else with those in the cache.
+    pub fn open(cache: PathBuf, given: Option<Spaces>, place: &Place) -> Self {
+        let cached = given.or_else(|| files::read_json(&cache));
         let off = Arc::new(Policy::load(OFF, place).unwrap_or_default());
         let problems =
             vec!["The desk has not sent its policy yet. Until it does, the mode is strict.".into()];
