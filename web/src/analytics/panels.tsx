@@ -126,7 +126,8 @@ export function IdleRules({ stats: { rules, idle_rules } }: { stats: Stats }) {
         {idle_rules.map(({ title, outcome, last_at }) => (
           <li>
             <code>
-              <Literal text={title} />
+              {/* The title of a rule that has no name begins with its outcome. */}
+              <Literal text={title.replace(new RegExp(`^${outcome} `), "")} />
             </code>
             <span class="badge">{say(`analytics-rule-${outcome}`)}</span>
             <small class="parts">
