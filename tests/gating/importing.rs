@@ -86,7 +86,7 @@ fn check(agent: &str, file: &str, text: &str, skipped: usize, calls: &[(&str, &s
                 "{call}"
             );
         }
-        assert_eq!(home.json(&format!("check --json --agent other {}", calls[0].0))[0]["outcome"], "ask");
+        assert_eq!(home.json(&format!("check --json --agent generic {}", calls[0].0))[0]["outcome"], "ask");
 
         let policy = home.read(POLICY);
         assert!(home.stdout("import --yes").contains("no rule to import"));
