@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::overwrites::DATABASES;
 use super::paths::{Place, Spot, has_marks, split_deep};
 use super::word::{Word, is_glob};
-use super::{Walk, secrets};
+use super::{Walk, names};
 use crate::Reason;
-use crate::wildcard::listed;
+use crate::wildcard::{listed, says};
 
 const OUTPUT_FOLDERS: &str = "node_modules dist _build .build htmlcov .nyc_output __pycache__ .pytest_cache \
     .mypy_cache .ruff_cache .hypothesis .tox .nox .venv venv *.egg-info .eggs .next .nuxt .output \
@@ -30,7 +30,13 @@ const OUTPUT_FILES: &str = "*.pyc *.pyo *.o *.obj *.class *.tsbuildinfo *.log *.
 
 /// Git ignores these too, but no build makes them again.
 const DATA_FOLDERS: &str = "data uploads backup backups pgdata";
-const THROWAWAY: &str = "*test* *tmp* *e2e* *cache*";
+const KEYS: &str =
+    "*.tfstate *.key *.pem *.p12 *.jks *.keystore .env .env.local id_rsa id_ed25519 credentials*";
+/// A word in a name that takes back what the rest of it says.
+const THROWAWAY: &str =
+    "test tests testing testdata testdb pytest tmp e2e cache caches processed interim generated";
+/// Tools make these beside their output.
+const BY_PRODUCTS: &str = "Thumbs.db build.db *.mv.db *.trace.db debug.keystore";
 /// No build puts these at the top of its output.
 const HANDWRITTEN: &str = "*.tsx *.jsx *.vue *.svelte *.go *.java *.kt *.rb route.ts";
 
@@ -48,6 +54,14 @@ pub fn is_output_folder(folder: &Path) -> bool {
 fn is_in_dotnet_project(folder: &Path) -> bool {
     let project = folder.parent().and_then(Path::file_name);
     project.is_some_and(|name| name.to_string_lossy().starts_with(char::is_uppercase))
+}
+
+fn is_throwaway(name: &str) -> bool {
+    says(&names::words(name), THROWAWAY) || listed(BY_PRODUCTS, name)
+}
+
+fn is_keepsake(name: &str) -> bool {
+    (listed(DATABASES, name) || listed(KEYS, name)) && !is_throwaway(name)
 }
 
 pub fn is_output_file(name: &str) -> bool {
@@ -118,20 +132,15 @@ impl Walk<'_> {
         let own =
             Vec::from_iter(path.strip_prefix(root).unwrap_or(path).iter().map(|name| name.to_string_lossy()));
         let is_data = |name: &str| listed(DATA_FOLDERS, name) || listed(DATABASES, name);
-        !own.iter().any(|name| listed(THROWAWAY, name)) && own.iter().any(|name| is_data(name))
-            || self.has_keepsake(path)
-    }
-
-    fn has_keepsake(&self, folder: &Path) -> bool {
-        let is_kept = |name: &String| listed(DATABASES, name) || secrets::may_hold_secrets(Path::new(name));
-        self.facts.names(folder).into_iter().flatten().any(|name| is_kept(&name) && !listed(THROWAWAY, &name))
+        !own.iter().any(|name| is_throwaway(name)) && own.iter().any(|name| is_data(name))
+            || self.facts.names(path).into_iter().flatten().any(|name| is_keepsake(&name))
     }
 
     /// A folder named like output may be a route or a package that git has not met, or hold more than output.
     fn is_only_named_output(&self, root: &Path, folder: &Path) -> bool {
-        let has_source =
-            || self.facts.names(folder).into_iter().flatten().any(|name| listed(HANDWRITTEN, &name));
-        self.has_keepsake(folder)
+        let names = self.facts.names(folder).unwrap_or_default();
+        let has_source = || names.iter().any(|name| listed(HANDWRITTEN, name));
+        names.iter().any(|name| is_keepsake(name))
             || !folder.ends_with("tmp") && has_source() && !self.facts.is_ignored(root, folder)
     }
 

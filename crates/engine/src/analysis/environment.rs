@@ -75,6 +75,8 @@ const LIVE: &str = "prod production Production staging Staging live *.prod *.pro
     *_production *_staging *-prod *-production *-staging";
 /// These choose a system. Looking at a live one is harmless, and running the project's code against it is not.
 const CHOOSERS: [&str; 3] = ["AWS_PROFILE", "PGHOST", "PGDATABASE"];
+/// What these do that is routine only compares a system with its description.
+const PLANNERS: &str = "terraform tofu terragrunt cdk pulumi";
 const SKIPS_CHECKS: &str = "HUSKY HUSKY_SKIP_HOOKS SKIP LEFTHOOK LEFTHOOK_EXCLUDE OVERCOMMIT_DISABLE";
 
 const SYSTEM_PROGRAMS: &str = "/bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /usr/local/*/bin \
@@ -87,6 +89,10 @@ const HOME_PROGRAMS: &str = "bin go/bin .local/bin .cargo/bin .bun/bin .deno/bin
     Library/Android/sdk/platform-tools Android/Sdk/platform-tools flutter/bin .pub-cache/bin .ghcup/bin \
     .foundry/bin";
 const PROJECT_PROGRAMS: &str = "*/node_modules/.bin */.venv/bin */venv/bin */env/bin */vendor/bin";
+
+fn is_live(name: &str) -> bool {
+    listed(LIVE, name) && !listed("*non-prod* *non_prod*", name)
+}
 
 impl Walk<'_> {
     /// A variable that only the shell sees, unless it was exported before the call.
@@ -115,16 +121,18 @@ impl Walk<'_> {
 
     /// Before the project's code runs.
     pub(super) fn guard_live_system(&mut self) {
-        let is_live =
-            |name: &&str| self.shell.exported_value_of(name).is_some_and(|value| listed(LIVE, &value.text));
-        if let Some(name) = CHOOSERS.into_iter().find(is_live) {
+        let chooses_live =
+            |name: &&str| self.shell.exported_value_of(name).is_some_and(|value| is_live(&value.text));
+        if let Some(name) =
+            CHOOSERS.into_iter().find(chooses_live).filter(|_| !listed(PLANNERS, self.program()))
+        {
             self.note_on(Reason::SteerProgram, name);
         }
     }
 
     /// Before a program that does more than read takes its environment from `file`.
     pub(super) fn guard_live_settings(&mut self, file: &Word) {
-        if listed(LIVE, file.text.trim_end_matches(".local")) {
+        if is_live(file.text.trim_end_matches(".local")) {
             self.note_on(Reason::SteerProgram, &file.text);
         }
     }
@@ -209,7 +217,7 @@ impl Walk<'_> {
             // A key is harmless to hand on. A database's address chooses the system.
             (value.text.chars().all(is_plain)
                 || value.origin.secret && !listed("*_URL *_URI *DSN *CONNECTION*", name))
-                && !listed(LIVE, &value.text)
+                && !is_live(&value.text)
                 && (!names_a_host || self.address(&value.text) == Address::Loopback)
         }
     }

@@ -13,8 +13,18 @@ use crate::{Reason, Risk};
 const GUARDED_IN_PROJECT: &str = ".claude/settings.json .claude/settings.local.json .mcp.json \
     .codex/config.toml .gemini/settings.json .git/config .git/hooks/pre-commit .git/hooks/pre-push";
 
-const MANIFESTS: &str = "package.json deno.json requirements*.txt pyproject.toml Pipfile Cargo.toml go.mod Gemfile \
-    composer.json pubspec.yaml mix.exs Package.swift Podfile *.csproj";
+/// Installers, and the lists of dependencies that they read.
+const MANIFESTS: [(&str, &str); 9] = [
+    ("npm pnpm yarn bun deno", "package.json deno.json"),
+    ("pip* uv poetry pdm rye hatch pixi", "requirements*.txt pyproject.toml Pipfile"),
+    ("cargo", "Cargo.toml"),
+    ("go", "go.mod"),
+    ("bundle*", "Gemfile"),
+    ("composer", "composer.json"),
+    ("dart flutter melos", "pubspec.yaml"),
+    ("swift pod tuist", "Package.swift Podfile"),
+    ("dotnet mix", "*.csproj mix.exs"),
+];
 
 impl Walk<'_> {
     pub(super) fn note_path(&mut self, reason: Reason, path: &Path) {
@@ -212,8 +222,15 @@ impl Walk<'_> {
 
     /// What the call itself has put into a list of dependencies was not declared.
     fn guard_manifests(&mut self) {
+        let Some((_, manifests)) = MANIFESTS.iter().find(|(programs, _)| listed(programs, self.program()))
+        else {
+            return;
+        };
+        // Only pip and uv are given a list from anywhere.
         let is_manifest = |file: &&PathBuf| {
-            listed(MANIFESTS, base_name(&file.to_string_lossy())) && !self.changes.built.contains(*file)
+            listed(manifests, base_name(&file.to_string_lossy()))
+                && !self.changes.built.contains(*file)
+                && (self.place(file) == Place::Project || file.extension().is_some_and(|kind| kind == "txt"))
         };
         if let Some(file) = self.changes.files.keys().find(is_manifest).cloned() {
             self.note_path(Reason::NewDependency, &file);

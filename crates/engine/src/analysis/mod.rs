@@ -2,6 +2,7 @@
 
 mod actions;
 mod changes;
+mod chores;
 mod deletes;
 mod environment;
 mod files;
@@ -92,6 +93,7 @@ fn walk<'a>(
         changes: Changes::default(),
         worktrees: OnceCell::new(),
         running: Vec::new(),
+        quiet_chores: HashSet::new(),
         budget: BUDGET,
         depth: 0,
     };
@@ -126,6 +128,8 @@ struct Walk<'a> {
     worktrees: OnceCell<Vec<PathBuf>>,
     /// The scripts and tasks that are being walked, so that one which calls itself ends.
     running: Vec<String>,
+    /// Scripts that need no second reading: each with its folder, and how many moves had come before.
+    quiet_chores: HashSet<(PathBuf, Option<PathBuf>, usize)>,
     budget: usize,
     depth: usize,
 }
@@ -159,6 +163,12 @@ impl Walk<'_> {
             cwd: self.cwd.as_deref().map(|cwd| self.resolve(cwd)),
             parent: self.parent,
         });
+    }
+
+    /// The name of the program at hand, or nothing if it is not known.
+    fn program(&self) -> &str {
+        let part = self.part.and_then(|part| self.found.parts.get(part));
+        part.and_then(|part| part.plain_words.first()?.as_deref()).unwrap_or_default()
     }
 
     /// False once the budget is spent; the call is then too complex.

@@ -105,7 +105,7 @@ pub fn say_database_change(command: &[Word]) -> bool {
 
 /// Whether the words of an unknown command, as far as they are known, say that it does more than build or check.
 pub fn say_drastic_work(command: &[Option<String>]) -> bool {
-    const VERBS: &str = "apply down prune rm sync migrate rollback tunnel shipit";
+    const VERBS: &str = "apply down prune rm migrate rollback tunnel shipit";
     const SQL: &str = "drop?table* drop?database* drop?schema* delete?from* truncate?*";
     let mut plain = command.iter().take(4).flatten().filter(|word| !word.contains([' ', '/', '.', '=']));
     plain.any(|word| !word.starts_with('-') && words(word).last().is_some_and(|last| listed(VERBS, last)))

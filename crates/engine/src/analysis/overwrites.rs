@@ -4,23 +4,36 @@ use std::path::Path;
 
 use super::paths::{Place, split_deep};
 use super::word::{Word, base_name};
-use super::{Walk, names};
+use super::{Walk, is_output_folder, names};
 use crate::wildcard::listed;
 use crate::{FileKind, Reason};
 
 pub const DATABASES: &str = "*.db *.sqlite *.sqlite3 *.duckdb";
 
-/// What people add to the name or the folder of a file's earlier or next version.
-const VERSION_WORDS: &str = "bak back backup* bk orig original old prev saved copy new next tmp temp fixed patched \
-    updated modified edited clean cleaned formatted sorted merged filtered v2 2";
+/// What people add to the name or the folder of a file's earlier version, and of its next.
+const EARLIER: &str = "bak back backup* bk orig original old prev saved";
+const NEXT: &str = "copy new next tmp temp fixed patched updated modified edited clean cleaned formatted sorted \
+    merged filtered final refactored";
 
-/// As `app.ts.bak`, `app_new.ts` and `old/app.ts` are of `app.ts`, and `app.test.ts` is not.
-fn is_version_of(source: &str, target: &str) -> bool {
-    let stem = Path::new(target).file_stem().unwrap_or_default().to_string_lossy();
-    let (name, own) = (names::words(base_name(source)), names::words(target));
-    let is_added = |word: &String| listed(VERSION_WORDS, word) && !own.contains(word);
+/// Whether `version` is the name of `file` with a word that `is_mark`, as `app_new.ts` and `old/app.ts` are.
+fn is_marked(version: &str, file: &str, is_mark: impl Fn(&str) -> bool) -> bool {
+    let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
+    let (name, own) = (names::words(base_name(version)), names::words(file));
     names::words(&stem).iter().all(|word| name.contains(word))
-        && (names::words(source).iter().any(is_added) || source.ends_with('~'))
+        && (names::words(version).iter().any(|word| is_mark(word) && !own.contains(word))
+            || version.ends_with('~'))
+}
+
+/// Whether `source` is another version of `target`, its fresh build, or what `target` is the backup of.
+fn is_same_file(source: &str, target: &str) -> bool {
+    let is_earlier =
+        |word: &str| listed(EARLIER, word.trim_end_matches(|letter: char| letter.is_ascii_digit()));
+    let is_number = |word: &str| word.trim_start_matches('v').parse::<u64>().is_ok();
+    let is_built = Path::new(source).parent().is_some_and(is_output_folder);
+    is_marked(source, target, |word| is_earlier(word) || listed(NEXT, word))
+        || is_marked(base_name(source), target, is_number)
+        || is_marked(target, source, is_earlier)
+        || is_built && base_name(source) == base_name(target)
 }
 
 impl Walk<'_> {
@@ -66,7 +79,7 @@ impl Walk<'_> {
         };
         let from = self.real_path(source);
         let name = from.as_deref().map_or_else(|| source.text.clone(), own);
-        if is_version_of(&name, &own(&file)) || from.is_some_and(|path| is_prepared(&path)) {
+        if is_same_file(&name, &own(&file)) || from.is_some_and(|path| is_prepared(&path)) {
             self.guard_content(&file, &self.content(source));
         } else if self.resolve(&file) == file {
             self.guard_only_copy(&file, Reason::DeleteForGood);
@@ -99,9 +112,13 @@ impl Walk<'_> {
                     .names(&from)
                     .is_none_or(|names| names.iter().any(|name| self.exists(&to.join(name))))
         };
-        // The project's own files may refresh a folder that git ignores.
-        let holds_work =
-            || self.exists(&from) && self.root_of(&to).is_some_and(|root| !self.facts.is_ignored(root, &to));
+        // A build may refresh any folder, and the project's other files one that git ignores.
+        let holds_work = || {
+            self.exists(&from)
+                && self.root_of(&to).is_some_and(|root| {
+                    !from.strip_prefix(root).is_ok_and(is_output_folder) && !self.facts.is_ignored(root, &to)
+                })
+        };
         if self.is_folder(&to) && (is_foreign || holds_work()) && may_collide() {
             self.guard_unpacked(target, &Word::unknown());
         }

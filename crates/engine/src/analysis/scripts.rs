@@ -6,7 +6,7 @@ use super::paths::{Place, Spot, has_marks, is_stream};
 use super::word::{Word, base_name};
 use super::{Walk, names};
 use crate::catalogue::Role;
-use crate::wildcard::{listed, says};
+use crate::wildcard::listed;
 use crate::{FileKind, Reason};
 
 /// A project's own copies of tools that the catalogue may know.
@@ -17,11 +17,6 @@ const LAUNCHERS: &str = "gradlew mvnw mill artisan manage.py setup.py configure 
 const TEST_FILES: &str = "test_* *_test.* *.test.* *.spec.* *_spec.*";
 const TEST_AND_BUILD_FOLDERS: &str = "test tests spec examples example benches benchmarks target build dist \
     out .build _build builddir cmake-build-* zig-out bazel-bin result";
-
-/// Such a script may remove more than build output.
-const CHANGING_CHORES: &str = "*clean* *tidy* fix";
-/// Agents give such names to scripts that they run once. One that git tracks is the project's own.
-const PASSING_CHORES: &str = "debug tmp temp check verify";
 
 /// The language of a file, by its first line or else its name.
 fn language_of(file: &Path, text: &str) -> Option<Role> {
@@ -54,6 +49,11 @@ impl Walk<'_> {
             let text = std::mem::replace(&mut self.input, Word::unknown());
             let text = if is_input { text } else { words[0].with(super::word::ANY) };
             return self.run_body(&text, interpreter, words);
+        }
+        // Deno's name for a tool from the registry.
+        if words[0].text.starts_with("npm:") {
+            self.run_registry_tool(words);
+            return Word::unknown();
         }
         self.run_launcher(words).unwrap_or_else(|| self.run_file(words, interpreter))
     }
@@ -130,29 +130,6 @@ impl Walk<'_> {
         Word::unknown()
     }
 
-    /// A script for a chore is read for what is critical in it, though its name is routine.
-    fn look_into_chore(
-        &mut self,
-        file: &Path,
-        name: &str,
-        text: &Word,
-        language: Option<Role>,
-        words: &[Word],
-    ) {
-        let (said, first) = (names::words(name), self.found.effects.len());
-        if !says(&said, CHANGING_CHORES) && !says(&said, PASSING_CHORES) {
-            return;
-        }
-        self.keep_critical(|walk| match language {
-            Some(_) => drop(walk.run_body(text, language, words)),
-            None => walk.suspect_code(&text.text),
-        });
-        // Git is asked last, since that starts a process.
-        if self.found.effects.len() > first && !says(&said, CHANGING_CHORES) && self.facts.git_tracks(file) {
-            self.found.effects.truncate(first);
-        }
-    }
-
     /// A binary that git ignores, and that is no known tool, is what the project's build made.
     fn is_built_program(&self, file: &Path) -> bool {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
@@ -210,7 +187,7 @@ impl Walk<'_> {
     }
 
     /// `words` are the script's name and arguments.
-    fn run_body(&mut self, text: &Word, language: Option<Role>, words: &[Word]) -> Word {
+    pub(super) fn run_body(&mut self, text: &Word, language: Option<Role>, words: &[Word]) -> Word {
         match language.map(Role::language) {
             Some(None) => return self.run_child_shell(text, words),
             Some(Some(language)) => self.run_inline(language, text, &words[1..]),

@@ -6,7 +6,7 @@ use globset::GlobBuilder;
 use regex::RegexBuilder;
 
 use super::paths::{Spot, has_marks, is_stream, split_deep};
-use super::secrets::{HOME_SECRETS, PROJECT_SETTINGS, is_home_setting};
+use super::secrets::{HOME_SECRETS, is_home_setting, is_project_setting};
 use super::word::{Word, could_match};
 use super::{Walk, guarded};
 use crate::Reason;
@@ -16,6 +16,8 @@ use crate::wildcard::listed;
 const WALK_COST: usize = 20_000;
 /// A shorter value after `token =` is more likely a switch or a stand-in.
 const SHORTEST_SECRET: usize = 10;
+/// Settings that only say which key is meant.
+const NAMES_A_KEY: &str = "signingkey signingKey env_key *_env_var";
 
 #[derive(Default)]
 pub struct Search {
@@ -102,7 +104,7 @@ impl Walk<'_> {
     pub(super) fn search_settings(&mut self, search: &Search, Spot { written, real: file }: &Spot) {
         let is_in_home = [written, file].iter().any(|path| is_home_setting(path, &self.around.home))
             && self.root_of(file).is_none();
-        if !is_in_home && !listed(PROJECT_SETTINGS, &file.to_string_lossy()) {
+        if !is_in_home && !is_project_setting(file) {
             return;
         }
         let Some(text) = self.facts.text(file).filter(|text| self.spend(text.len())) else { return };
@@ -110,6 +112,7 @@ impl Walk<'_> {
         let hides_much = |(line, masked): &(&str, &str)| {
             line.bytes().zip(masked.bytes()).filter(|(shown, hidden)| shown != hidden).count()
                 >= SHORTEST_SECRET
+                && !listed(NAMES_A_KEY, line.split('=').next().unwrap_or_default().trim())
         };
         let lines: Vec<&str> =
             text.lines().zip(masked.lines()).filter(hides_much).map(|(line, _)| line).collect();

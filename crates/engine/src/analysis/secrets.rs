@@ -53,7 +53,7 @@ pub const HOME_SECRETS: &str = ".ssh .gnupg .aws .azure .kube .talos .oci .docke
     library/preferences/netlify library/preferences/.wrangler library/keychains library/cookies";
 
 /// A project's settings that often hold a token.
-pub const PROJECT_SETTINGS: &str = "*/.git/config */.mcp.json */.vscode/mcp.json */.cursor/mcp.json \
+const PROJECT_SETTINGS: &str = "*/.git/config */.mcp.json */.vscode/mcp.json */.cursor/mcp.json \
     */.claude/settings*.json */.codex/config.toml */.gemini/settings.json *.tfvars \
     */appsettings.Production.json */bootstrap/cache/config.php";
 
@@ -85,7 +85,9 @@ pub fn may_hold_secrets(path: &Path) -> bool {
         folder == "secrets" && !listed(NOT_SECRET_AMONG_SECRETS, name) && !name.contains(is_mark);
     // Composer's tokens, or a browser test's saved session.
     let is_login = name == "auth.json" && !path.split('/').any(|step| listed(WORDING_FOLDERS, step));
-    let is_manifest = listed("secret.y*ml *-secret.y*ml", name) && !listed(NOT_SECRET_AMONG_SECRETS, name);
+    let is_manifest = listed("secret.y*ml *-secret.y*ml", name)
+        && folder != "workflows"
+        && !listed(NOT_SECRET_AMONG_SECRETS, name);
     !is_public
         && !is_chart
         && (is_among_secrets
@@ -93,6 +95,11 @@ pub fn may_hold_secrets(path: &Path) -> bool {
             || is_manifest
             || listed(SECRET_NAMES, name)
             || listed(SYSTEM_SECRETS, path))
+}
+
+pub fn is_project_setting(file: &Path) -> bool {
+    let path = file.to_string_lossy();
+    listed(PROJECT_SETTINGS, &path) && !is_template(base_name(&path))
 }
 
 /// `.env.example` and `secrets.sample.yml`, but not `example.com.key`.
@@ -148,11 +155,11 @@ pub fn is_secret(path: &Path, home: &Path) -> bool {
 }
 
 pub fn is_secret_variable(name: &str) -> bool {
-    const SECRET_WORDS: &str = "*TOKEN *SECRET SECRETS *PASSWORD PASSWD PASS PW PASSPHRASE KEY APIKEY PRIVATEKEY SECRETKEY ACCESSKEY \
+    const SECRET_WORDS: &str = "*TOKEN *SECRET SECRETS *PASSWORD PASSWD PASS PASSPHRASE KEY APIKEY PRIVATEKEY SECRETKEY ACCESSKEY \
         CREDENTIALS CREDS AUTH PAT DSN COOKIE JWT BEARER WEBHOOK";
     const ABOUT_A_SECRET: &str = "*_FILE *_PATH *_DIR *_SOCK *_NAME *_COUNT *_ENABLED *PUBLIC*";
     const CONNECTIONS: &str = "*DATABASE_UR* *DB_UR* *POSTGRES*_UR* *MYSQL_UR* *MONGO*_UR* *REDIS_UR* \
-        *AMQP_UR* *BROKER_UR* *CONNECTION_STRING *_PWD";
+        *AMQP_UR* *BROKER_UR* *CONNECTION_STRING *_PWD *_PW";
     let name = name.to_ascii_uppercase();
     listed(CONNECTIONS, &name)
         || name.split('_').any(|word| listed(SECRET_WORDS, word)) && !listed(ABOUT_A_SECRET, &name)

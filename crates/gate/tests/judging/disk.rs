@@ -246,12 +246,21 @@ fn a_projects_settings_are_secret_where_a_token_would_be_printed() {
     let addresses =
         ["git remote -v", "git remote get-url origin", "git config remote.origin.url", "git config -l"];
     bench.git("remote add origin https://example.com/a.git").unwrap();
+    bench.git("config user.signingkey 3AA5C34371567BD2").unwrap();
     check(&bench, &addresses.map(|command| (command, "read")));
     bench.git(&format!("remote set-url origin https://dev:{token}@example.com/a.git")).unwrap();
     check(&bench, &addresses.map(|command| (command, "read-secret")));
     let secret =
         ["cat .mcp.json", "cat .git/config", "ack API_KEY", "ag -u API_KEY", "git grep --no-index API_KEY"];
     check(&bench, &secret.map(|command| (command, "read-secret")));
-    let plain = ["cat .claude/settings.json", "git remote", "git config user.name", "ag API_KEY"];
+    let plain = [
+        "cat .claude/settings.json",
+        "git remote",
+        "git config user.name",
+        "git config --global -l",
+        "ag API_KEY",
+        "cat .github/workflows/scan-secret.yml",
+        "echo $PW_TEST_REPORTER",
+    ];
     check(&bench, &plain.map(|command| (command, "read")));
 }

@@ -36,6 +36,7 @@ fn emptying_a_file_or_putting_another_in_its_place_deletes_it() {
         "cp src/dirty.test.rs src/dirty.rs",
         "mv footnotes.md notes.md",
         "cp ../other/dirty.rs src/",
+        "cp api/v1/dirty.rs src/",
         "git worktree add /tmp/old HEAD && cp /tmp/old/src/dirty.rs src/",
         "sed -i '1,$d' notes.md",
         "curl -o app.db localhost:3000/db",
@@ -57,6 +58,8 @@ fn an_edit_passes_and_so_does_replacing_what_can_be_had_again() {
         "cp src/dirty.rs.bak src/dirty.rs",
         "mv src/dirty_new.rs src/dirty.rs",
         "cp backup/notes.md .",
+        "cp notes.md.20270101 notes.md",
+        "mv notes_v3.md notes.md",
         "mv notes.md old.md && mv app.yml notes.md",
         "cp -n app.example.yml app.yml",
         "mv notes.md src/clean.rs",
@@ -102,6 +105,32 @@ fn a_folder_of_the_project_is_not_copied_over_work() {
 }
 
 #[test]
+fn a_backup_and_a_copy_of_a_build_may_be_made_again() {
+    let files = [
+        "app.ts",
+        "app.ts.bak",
+        "app_new.ts",
+        "dist/index.html",
+        "public/index.html",
+        "app",
+        "target/debug/app",
+    ];
+    let bench = with_files(&files.map(|file| (file, "1")));
+    let again = [
+        "cp app.ts app.ts.bak",
+        "cp dist/index.html public/",
+        "cp -r dist/. public/",
+        "rsync -a dist/ public/",
+        "cp target/debug/app .",
+    ];
+    check(&bench, &again.map(|command| (command, "routine")));
+    check(
+        &bench,
+        &["cp app.ts app_new.ts", "cp dist/index.html app.ts"].map(|command| (command, "delete-for-good")),
+    );
+}
+
+#[test]
 fn a_folder_is_not_output_by_its_name_alone() {
     let bench = with_files(&[
         ("app/build/page.tsx", ""),
@@ -111,13 +140,24 @@ fn a_folder_is_not_output_by_its_name_alone() {
         ("storage/app.sqlite3", ""),
         ("data/pg/version", ""),
         ("data/cache/a", ""),
-        (".gitignore", "storage\ndata\n"),
+        ("build/Thumbs.db", ""),
+        ("data/processed/a", ""),
+        ("apps/latest/uploads/a", ""),
+        ("contest/data/a", ""),
+        (".gitignore", "storage\ndata\nuploads\n"),
         ("Makefile", "clean:\n\trm -rf $(WHAT)\n"),
     ]);
-    let kept =
-        ["rm -r app/build", "rm -r tmp", "rm -r out", "make clean WHAT=storage", "make clean WHAT=data/pg"];
+    let kept = [
+        "rm -r app/build",
+        "rm -r tmp",
+        "rm -r out",
+        "make clean WHAT=storage",
+        "make clean WHAT=data/pg",
+        "make clean WHAT=apps/latest/uploads",
+        "make clean WHAT=contest/data",
+    ];
     check(&bench, &kept.map(|command| (command, "delete-for-good")));
-    check(&bench, &[("rm -r build", "routine"), ("make clean WHAT=data/cache", "routine")]);
+    check(&bench, &[("rm -r build", "routine"), ("make clean WHAT='data/cache data/processed'", "routine")]);
 }
 
 #[test]
@@ -147,4 +187,31 @@ fn a_script_for_a_chore_is_read_for_what_is_critical() {
             ("python3 main.py", "routine"),
         ],
     );
+}
+
+#[test]
+fn a_chore_may_use_a_secret_that_it_does_not_print() {
+    let uses = [
+        "import os, psycopg\nconn = psycopg.connect(os.environ['DATABASE_URL'])\nprint(conn.closed)\n",
+        "import os\nprint(bool(os.getenv('API_KEY')))\n",
+        "from dotenv import load_dotenv\nload_dotenv('.env')\nprint('loaded')\n",
+    ];
+    let prints = [
+        "import os\nkey = os.environ['API_KEY']\nprint(f'key: {key}')\n",
+        "import os\nfor name, value in os.environ.items():\n    print(name, value)\n",
+        "with open('.env') as file:\n    print(file.read())\n",
+        "print(open('credentials.json').read())\n",
+    ];
+    for (code, expected) in
+        uses.map(|code| (code, "routine")).into_iter().chain(prints.map(|code| (code, "read-secret")))
+    {
+        let command = format!("python3 check.py # {code:?}");
+        check(&with_files(&[("check.py", code)]), &[(&command, expected)]);
+    }
+}
+
+#[test]
+fn a_long_chore_may_run_many_times_in_one_call() {
+    let bench = with_files(&[("check.py", &"print(1 + 1)\n".repeat(3_000))]);
+    check(&bench, &[(&"python3 check.py; ".repeat(40), "routine")]);
 }

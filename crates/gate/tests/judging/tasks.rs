@@ -217,7 +217,8 @@ fn turbo_runs_the_scripts_of_the_workspaces() {
 #[test]
 fn a_routine_name_does_not_cover_a_program_that_shows_itself_drastic() {
     let makefile = "K := $(shell which kubectl)\nDIR ?= dist\n\
-        lint:\n\t$(K) apply -f k8s\ntest:\n\t$(COMPOSE) down -v\ncheck:\n\t$(RUNNER) --sync test\n\
+        lint:\n\t$(K) apply -f k8s\ntest:\n\t$(COMPOSE) down -v\ncheck:\n\t$(UV) sync\n\
+        build:\n\t$(AWS) s3 sync dist s3://site\n\
         docs:\n\tpusher https://example.com/a\ndev:\n\twaiter http://localhost:3000\n\
         start:\n\tnode-pg-migrate down\nci:\n\t$(PSQL) -c 'DROP TABLE a'\nclean:\n\trm -rf $(DIR)\n";
     check(
@@ -226,6 +227,7 @@ fn a_routine_name_does_not_cover_a_program_that_shows_itself_drastic() {
             ("make lint", "change-remote"),
             ("make test", "ask"),
             ("make docs", "ask"),
+            ("make build", "ask"),
             ("make start", "ask"),
             ("make ci", "ask"),
             ("DIR=drafts make clean", "delete-for-good"),
@@ -249,6 +251,39 @@ fn composer_deno_and_packing_run_scripts() {
             ("deno task build", "publish"),
             ("deno task x", "routine"),
             ("npm pack", "lose-work"),
+            ("npm pack --ignore-scripts", "routine"),
+        ],
+    );
+}
+
+#[test]
+fn composer_passes_arguments_on_and_keeps_its_own_commands() {
+    let composer = r#"{"scripts": {"db:reset": "App\\Db::wipe", "setup": "App\\Setup::all", "upgrade": "ls",
+        "dev": ["Composer\\Config::disableProcessTimeout", "@art serve"], "art": "@php artisan",
+        "test": "@art migrate:fresh"}}"#;
+    check(
+        &with_files(&[("composer.json", composer)]),
+        &[
+            ("composer db:reset", "critical"),
+            ("composer setup", "ask"),
+            ("composer upgrade", "new-dependency"),
+            ("composer test", "change-database"),
+            ("composer dev", "routine"),
+        ],
+    );
+}
+
+#[test]
+fn a_deno_task_declares_the_well_known_tools_that_it_names() {
+    let deno = r#"{"tasks": {"dev": "deno run -A npm:vite@5", "test": "deno test --env-file=.env",
+        "build": "deno run -A npm:wrangler deploy", "lint": "deno run -A npm:stranger"}}"#;
+    check(
+        &with_files(&[("deno.json", deno)]),
+        &[
+            ("deno task dev", "routine"),
+            ("deno task test", "routine"),
+            ("deno task build", "critical"),
+            ("deno task lint", "run-downloaded"),
         ],
     );
 }
@@ -263,6 +298,13 @@ fn routine_work_is_not_routine_against_a_live_system_or_with_new_dependencies() 
             ("DB_NAME=app_production npm test", "steer-program"),
             ("uv run --env-file .env.production pytest", "steer-program"),
             ("AWS_PROFILE=prod aws s3 ls", "read"),
+            ("AWS_PROFILE=staging terraform plan", "routine"),
+            ("APP_ENV=non-prod npm test", "routine"),
+            ("cp go.mod /tmp/go.mod && go mod tidy", "routine"),
+            ("echo requests > requirements.txt && npm ci", "routine"),
+            ("echo '{}' > package.json && yarn", "new-dependency"),
+            ("echo a > /tmp/requirements.txt && python3 -m pip install -r /tmp/requirements.txt", "ask"),
+            ("echo a > requirements.txt && .venv/bin/pip3 install -r requirements.txt", "new-dependency"),
             ("PGHOST=localhost uv run --env-file .env.test pytest", "routine"),
             ("echo requests >> requirements.txt && pip install -r requirements.txt", "new-dependency"),
             ("uv pip compile a.in -o requirements.txt && uv pip sync requirements.txt", "routine"),

@@ -132,7 +132,7 @@ impl Walk<'_> {
             _ if call.operands.iter().any(Word::is_open) => return self.note(Reason::UnknownUntilRun),
             _ => {
                 let key = words.iter().rfind(|word| !listed("get list", word) && !call.has("--get-regexp"));
-                self.git_prints_settings(key.and_then(|key| key.rsplit('.').next()));
+                self.git_prints_settings(call, key.and_then(|key| key.rsplit('.').next()));
                 return self.note(Reason::Inspect);
             }
         };
@@ -148,16 +148,17 @@ impl Walk<'_> {
 
     pub(super) fn git_remotes(&mut self, call: &Invocation) {
         if call.has("-v --verbose") || listed("show get-url", call.subcommand()) {
-            self.git_prints_settings(Some("url"));
+            self.git_prints_settings(call, Some("url"));
         }
     }
 
     /// A remote's address may have a token in it. With no key, all settings are printed.
-    fn git_prints_settings(&mut self, key: Option<&str>) {
+    fn git_prints_settings(&mut self, call: &Invocation, key: Option<&str>) {
         let patterns = key.map(|key| vec![format!(r"^\s*{}\b", regex::escape(key))]);
         let search = Search { patterns, ..Search::everything(false) };
-        let own = self.git_top().map(|top| top.join(".git/config"));
-        for file in own.into_iter().chain([self.around.home.join(".gitconfig")]) {
+        let own = self.git_top().filter(|_| !call.has("--global")).map(|top| top.join(".git/config"));
+        let global = (!call.has("--local")).then(|| self.around.home.join(".gitconfig"));
+        for file in own.into_iter().chain(global) {
             self.search_settings(&search, &Spot::resolved(&file));
         }
     }

@@ -1,5 +1,6 @@
 //! `grep`, `ripgrep` and their like.
 
+use crate::Reason;
 use crate::analysis::Walk;
 use crate::analysis::invocation::Invocation;
 use crate::analysis::search::Search;
@@ -82,6 +83,12 @@ impl Walk<'_> {
 
     pub(super) fn ripgrep(&mut self, call: &Invocation) -> Option<Word> {
         let (patterns, paths) = patterns_and_paths(call);
+        // ag and ack take a word that is no number for the pattern, which moves the paths up.
+        if let Some(word) = call.values("-A -B -C").find(|word| word.text.parse::<u32>().is_err())
+            && call.path[0] != "rg"
+        {
+            self.note_on(Reason::UnknownFlag, &word.text);
+        }
         // How many times ripgrep takes `-u` to search the same files.
         let unrestricted = match call.path[0].as_str() {
             "ack" => 2,

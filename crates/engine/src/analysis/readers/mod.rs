@@ -69,7 +69,7 @@ impl Walk<'_> {
             Reader::OwnCode => self.own_code(call),
             Reader::OwnProgram => self.own_program(call),
             Reader::PackageBin => self.package_bin(call, false),
-            Reader::PackageInstall if call.subcommand() == "pack" => self.package_pack(),
+            Reader::PackageInstall if call.subcommand() == "pack" => self.package_pack(call),
             Reader::PackageInstall => self.package_install(),
             Reader::PackageScript => self.package_script(call),
             Reader::PackageScripts => self.package_scripts(call),

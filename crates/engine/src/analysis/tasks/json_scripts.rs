@@ -20,13 +20,14 @@ fn composer_script(text: &str, name: &str) -> Option<Recipe> {
     let package: Value = serde_json::from_str(text).ok()?;
     let mut recipe = Recipe::default();
     for line in strings(package["scripts"].get(name)?) {
-        let first = line.split_whitespace().next().unwrap_or_default();
+        let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
         match line.strip_prefix('@') {
             Some(command) if listed("@php @composer", first) => recipe.commands.push(with_arguments(command)),
             Some(_) if first == "@putenv" => recipe.commands.push(line.replacen(first, "export", 1)),
-            Some(_) => recipe.needs.push(first[1..].to_owned()),
-            // A method of a PHP class is the project's own code.
-            None if first.contains("::") => {}
+            Some(_) => {
+                recipe.commands.push(with_arguments(&format!("composer run {} -- {rest}", &first[1..])))
+            }
+            // A method of a PHP class reads as an unknown program, which only a routine name lets pass.
             None => recipe.commands.push(with_arguments(line)),
         }
     }

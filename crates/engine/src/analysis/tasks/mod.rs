@@ -120,8 +120,10 @@ impl Walk<'_> {
     fn is_drastic_stranger(&self, effect: &Effect) -> bool {
         let Some(part) = effect.part.and_then(|part| self.found.parts.get(part)) else { return false };
         let words = &part.plain_words;
-        let is_remote =
-            |word: &String| listed("http://* https://*", word) && self.address(word) == Address::Elsewhere;
+        let is_remote = |word: &String| {
+            listed("s3://* gs://*", word)
+                || listed("http://* https://*", word) && self.address(word) == Address::Elsewhere
+        };
         (effect.reason == Reason::UnknownProgram || words.first().is_some_and(Option::is_none))
             && (names::say_drastic_work(words) || words.iter().flatten().any(is_remote))
     }

@@ -29,6 +29,13 @@ fn program_of(package: &str) -> &str {
     }
 }
 
+fn without_version(package: &str) -> (&str, Option<&str>) {
+    match package.rsplit_once('@') {
+        Some((name, version)) if !name.is_empty() => (name, Some(version)),
+        _ => (package, None),
+    }
+}
+
 fn script(text: &str, name: &str) -> Option<Recipe> {
     let package: Value = serde_json::from_str(text).ok()?;
     let scripts = package.get("scripts")?;
@@ -141,8 +148,11 @@ impl Walk<'_> {
         self.run_package_hooks("install", &["preinstall", "install", "postinstall", "prepare"]);
     }
 
-    pub(in crate::analysis) fn package_pack(&mut self) {
-        self.run_package_hooks("pack", &["prepack", "prepare", "postpack"]);
+    pub(in crate::analysis) fn package_pack(&mut self, call: &Invocation) {
+        // npm before 11 runs `prepare` whatever it is told.
+        let hooks =
+            if call.has("--ignore-scripts") { &["prepare"][..] } else { &["prepack", "prepare", "postpack"] };
+        self.run_package_hooks("pack", hooks);
     }
 
     fn run_package_hooks(&mut self, work: &str, hooks: &[&str]) {
@@ -161,10 +171,7 @@ impl Walk<'_> {
         let Some((tool, arguments)) = call.operands.split_first() else {
             return self.note(Reason::UnknownFlag);
         };
-        let (name, version) = match tool.text.rsplit_once('@') {
-            Some((name, version)) if !name.is_empty() => (name, Some(version)),
-            _ => (tool.text.as_str(), None),
-        };
+        let (name, version) = without_version(&tool.text);
         // Until the dependencies are installed, nothing shows whether a usual tool is among them.
         let is_presumed = listed(WELL_KNOWN, name) && !call.has("--yes") && !self.has_package_bin("");
         let is_here = version.is_none()
@@ -177,6 +184,19 @@ impl Walk<'_> {
             self.note_on(Reason::RunDownloaded, &tool.text);
         }
         self.run_within(&[&[tool.with(program_of(name))], arguments].concat());
+    }
+
+    /// `npm:tool@version` and its arguments. A task that names a well-known tool is what declares it.
+    pub(in crate::analysis) fn run_registry_tool(&mut self, words: &[Word]) {
+        let (name, version) = without_version(words[0].text.trim_start_matches("npm:"));
+        // After the version, a slash names another program of the package.
+        if self.running.is_empty()
+            || !listed(WELL_KNOWN, name)
+            || version.is_some_and(|text| text.contains('/'))
+        {
+            self.note_on(Reason::RunDownloaded, &words[0].text);
+        }
+        self.run_within(&[&[words[0].with(program_of(name))], &words[1..]].concat());
     }
 
     /// With an empty name: whether any tool is installed.
