@@ -41,7 +41,7 @@ const NUMBERS = [
 const PATHS = quoted(["to", "a.b", "0", "__proto__", "exact number", "items.*.id", "toString"]);
 
 const LISTS: Record<string, string[]> = {
-  agent: NAMES,
+  agent: quoted(["claude", "codex", "gemini", "mcp"]),
   server: NAMES,
   tool: NAMES,
   target: NAMES,
