@@ -2,6 +2,9 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::word::{Word, base_name};
 use super::{Walk, names};
@@ -16,7 +19,9 @@ const PASSING: &str = "debug tmp temp check verify";
 
 const TAKES_SETTING: &str = "*environ* *getenv* *.env* *dotenv_values* *ENV[*";
 const PRINTS: &str = "*print* *console.* *log*.*(* *puts* *echo* *dump* *.write(*";
-const ONLY_TESTS: &str = "*bool(* *Boolean(* *!!* *len(* *.length*";
+/// Expressions that show only whether a value is there, or how long it is.
+static ONLY_TESTS: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r"\b(bool|Boolean|len)\([^)\n]*\)|!![\w.]+|[\w.]+\.length\b").ok());
 
 fn identifiers(line: &str) -> impl Iterator<Item = &str> {
     line.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|name| !name.is_empty())
@@ -24,28 +29,24 @@ fn identifiers(line: &str) -> impl Iterator<Item = &str> {
 
 /// Whether a line that prints names a setting, or a variable that was filled from one.
 fn prints_setting(code: &str) -> bool {
+    let code = ONLY_TESTS.as_ref().map_or(code.into(), |tests| tests.replace_all(code, ""));
     let mut filled = HashSet::new();
-    code.lines().any(|line| {
-        let has_setting = listed(TAKES_SETTING, line) || identifiers(line).any(|name| filled.contains(name));
-        let is_plain = has_setting && !listed(ONLY_TESTS, line);
-        if listed(PRINTS, line) {
-            return is_plain;
+    for line in code.lines() {
+        if !listed(TAKES_SETTING, line) && !identifiers(line).any(|name| filled.contains(name)) {
+            continue;
         }
-        // `for key, value in …` and `with … as file` fill variables too, but a connection is not its address.
+        if listed(PRINTS, line) {
+            return true;
+        }
         let names = match line.split_once('=') {
-            Some((_, value))
-                if !listed(TAKES_SETTING, value) || listed("*connect* *Client* *engine*", value) =>
-            {
-                ""
-            }
-            Some((names, _)) => names,
+            // A connection is not its address.
+            Some((names, value)) if !listed("*connect* *Client* *engine*", value) => names,
             None if listed("for* with*", line.trim_start()) => line,
-            None => "",
+            _ => continue,
         };
-        let is_name = |name: &&str| is_plain && !listed("const let var for in of with as os", name);
-        filled.extend(identifiers(names).filter(is_name));
-        false
-    })
+        filled.extend(identifiers(names).filter(|name| !listed("const let var for in of with as os", name)));
+    }
+    false
 }
 
 /// Whether the effect is the reading of a variable or an `.env` file, which any program of the project does.

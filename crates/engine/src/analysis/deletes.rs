@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::overwrites::DATABASES;
 use super::paths::{Place, Spot, has_marks, split_deep};
 use super::word::{Word, is_glob};
-use super::{Walk, names};
+use super::{Walk, names, secrets};
 use crate::Reason;
 use crate::wildcard::{listed, says};
 
@@ -30,8 +30,6 @@ const OUTPUT_FILES: &str = "*.pyc *.pyo *.o *.obj *.class *.tsbuildinfo *.log *.
 
 /// Git ignores these too, but no build makes them again.
 const DATA_FOLDERS: &str = "data uploads backup backups pgdata";
-const KEYS: &str =
-    "*.tfstate *.key *.pem *.p12 *.jks *.keystore .env .env.local id_rsa id_ed25519 credentials*";
 /// A word in a name that takes back what the rest of it says.
 const THROWAWAY: &str =
     "test tests testing testdata testdb pytest tmp e2e cache caches processed interim generated";
@@ -61,7 +59,7 @@ fn is_throwaway(name: &str) -> bool {
 }
 
 fn is_keepsake(name: &str) -> bool {
-    (listed(DATABASES, name) || listed(KEYS, name)) && !is_throwaway(name)
+    (listed(DATABASES, name) || secrets::may_hold_secrets(Path::new(name))) && !is_throwaway(name)
 }
 
 pub fn is_output_file(name: &str) -> bool {

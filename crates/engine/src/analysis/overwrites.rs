@@ -1,5 +1,6 @@
 //! When replacing a file is a delete. Giving it new content is an edit, and git is not asked about that.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use super::paths::{Place, split_deep};
@@ -15,6 +16,12 @@ const EARLIER: &str = "bak back backup* bk orig original old prev saved";
 const NEXT: &str = "copy new next tmp temp fixed patched updated modified edited clean cleaned formatted sorted \
     merged filtered final refactored";
 
+/// Scratch files and dependencies can be had again like a build, but say nothing of the work that they replace.
+fn is_build(folder: &Path) -> bool {
+    let is_other = |name: &OsStr| listed("tmp .tmp .cache node_modules .venv venv", &name.to_string_lossy());
+    is_output_folder(folder) && !folder.iter().any(is_other)
+}
+
 /// Whether `version` is the name of `file` with a word that `is_mark`, as `app_new.ts` and `old/app.ts` are.
 fn is_marked(version: &str, file: &str, is_mark: impl Fn(&str) -> bool) -> bool {
     let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
@@ -29,7 +36,7 @@ fn is_same_file(source: &str, target: &str) -> bool {
     let is_earlier =
         |word: &str| listed(EARLIER, word.trim_end_matches(|letter: char| letter.is_ascii_digit()));
     let is_number = |word: &str| word.trim_start_matches('v').parse::<u64>().is_ok();
-    let is_built = Path::new(source).parent().is_some_and(is_output_folder);
+    let is_built = Path::new(source).parent().is_some_and(is_build);
     is_marked(source, target, |word| is_earlier(word) || listed(NEXT, word))
         || is_marked(base_name(source), target, is_number)
         || is_marked(target, source, is_earlier)
@@ -116,7 +123,7 @@ impl Walk<'_> {
         let holds_work = || {
             self.exists(&from)
                 && self.root_of(&to).is_some_and(|root| {
-                    !from.strip_prefix(root).is_ok_and(is_output_folder) && !self.facts.is_ignored(root, &to)
+                    !from.strip_prefix(root).is_ok_and(is_build) && !self.facts.is_ignored(root, &to)
                 })
         };
         if self.is_folder(&to) && (is_foreign || holds_work()) && may_collide() {

@@ -131,6 +131,13 @@ fn a_backup_and_a_copy_of_a_build_may_be_made_again() {
 }
 
 #[test]
+fn scratch_files_and_dependencies_are_no_build() {
+    let bench = with_files(&["src/a.ts", "tmp/kit/a.ts", "node_modules/kit/a.ts"].map(|file| (file, "1")));
+    let copies = ["cp -r tmp/kit/. src/", "cp -r node_modules/kit/. src/", "cp node_modules/kit/a.ts src/"];
+    check(&bench, &copies.map(|command| (command, "ask")));
+}
+
+#[test]
 fn a_folder_is_not_output_by_its_name_alone() {
     let bench = with_files(&[
         ("app/build/page.tsx", ""),
@@ -141,6 +148,7 @@ fn a_folder_is_not_output_by_its_name_alone() {
         ("data/pg/version", ""),
         ("data/cache/a", ""),
         ("build/Thumbs.db", ""),
+        ("api/tmp/secrets.json", ""),
         ("data/processed/a", ""),
         ("apps/latest/uploads/a", ""),
         ("contest/data/a", ""),
@@ -151,6 +159,7 @@ fn a_folder_is_not_output_by_its_name_alone() {
         "rm -r app/build",
         "rm -r tmp",
         "rm -r out",
+        "rm -r api/tmp",
         "make clean WHAT=storage",
         "make clean WHAT=data/pg",
         "make clean WHAT=apps/latest/uploads",
@@ -200,6 +209,8 @@ fn a_chore_may_use_a_secret_that_it_does_not_print() {
         "import os\nkey = os.environ['API_KEY']\nprint(f'key: {key}')\n",
         "import os\nfor name, value in os.environ.items():\n    print(name, value)\n",
         "with open('.env') as file:\n    print(file.read())\n",
+        "import os\nkey = os.environ['API_KEY']\nprint(len(key), key)\n",
+        "import os\nkey = os.environ['API_KEY']\nheader = 'Bearer ' + key\nprint(header)\n",
         "print(open('credentials.json').read())\n",
     ];
     for (code, expected) in
